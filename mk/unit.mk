@@ -1,0 +1,11 @@
+# Unit tests: each tests/unit/NAME_test.c is a cmocka program, linked with the folder's other files.
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+UNIT_SHARED := $(filter-out %_test.o,$(call objects,tests/unit))
+
+$(BUILD)/tests/unit/%_test: $(BUILD)/obj/tests/unit/%_test.o $(UNIT_SHARED) $(CORE)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $^ -o $@ -lcmocka $(CORE_LIBS)
+
+TESTS += test-unit
+test-unit: $(UNIT_TESTS)
+	@status=0; for test in $^; do HEDDLE_CACHE=$(abspath $(BUILD))/test-cache $$test || status=1; done; exit $$status

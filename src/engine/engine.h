@@ -1,0 +1,55 @@
+/* Runs a kernel's blocks, as vector code or in the interpreter. All that the device sees of both. */
+#ifndef HEDDLE_ENGINE_ENGINE_H
+#define HEDDLE_ENGINE_ENGINE_H
+
+#include "ir/kernel.h"
+
+typedef enum {
+    ENGINE_AUTO, /* vector code; failing that, the interpreter, with one line saying why */
+    ENGINE_SIMD, /* fails where ENGINE_AUTO would fall back */
+    ENGINE_INTERP,
+} EngineChoice;
+
+/* A kernel with the versions of it compiled so far. Any thread may use it. */
+typedef struct EngineKernel EngineKernel;
+
+/* One version, for one block shape. It lives as long as its kernel. */
+typedef struct EngineCode EngineCode;
+
+/* Cheap: nothing is compiled. The module must outlive it. NULL when there is no memory. */
+EngineKernel *engine_kernel_create(const IrModule *module, const IrFunction *entry,
+                                   EngineChoice choice);
+void engine_kernel_destroy(EngineKernel *kernel);
+const IrKernel *engine_kernel_info(const EngineKernel *kernel);
+
+/* Compiles on first use, which may take a second; afterwards it takes no lock. NULL on failure. */
+const EngineCode *engine_prepare(EngineKernel *kernel, const uint32_t block[3], Diagnostic *why);
+
+typedef struct {
+    bool may_wait;  /* a run may end in IR_RUN_WAITING, and must be given one block at a time */
+    uint32_t batch; /* it runs best on ranges that start at and hold a multiple of this */
+    uint32_t cost;  /* about how many instructions a block runs; UINT32_MAX with loops or calls */
+} EngineTraits;
+
+EngineTraits engine_traits(const EngineCode *code);
+
+/*
+ * The memory of running blocks: shared, local and saved values. One thread uses it at a time. It
+ * can be used again for any code once a run is done, and also after a fault unwound through it.
+ */
+typedef struct EngineRunner EngineRunner;
+
+EngineRunner *engine_runner_create(void); /* cheap; NULL when there is no memory */
+void engine_runner_destroy(EngineRunner *runner);
+
+/*
+ * Runs blocks `first` to `first + count - 1`, numbered with x fastest. The caller has set the
+ * floating-point mode and catches signals. Faults that the engine finds go to launch->host->fault.
+ */
+IrRunStatus engine_run(EngineRunner *runner, const EngineCode *code, const IrLaunch *launch,
+                       uint64_t first, uint64_t count);
+
+/* Gives a block that was waiting another turn. */
+IrRunStatus engine_resume(EngineRunner *runner);
+
+#endif

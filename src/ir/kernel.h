@@ -1,0 +1,50 @@
+/* A kernel with all that it reaches, and what an engine is told about one launch of it. */
+#ifndef HEDDLE_IR_KERNEL_H
+#define HEDDLE_IR_KERNEL_H
+
+#include "ir/ir.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    const IrModule *module;
+    const IrFunction *entry;
+    IrFunctionList functions; /* the entry, then all that it may call */
+    uint32_t *shared_offsets; /* by module variable; dynamic ones all start at shared_size */
+    uint32_t shared_size;     /* static */
+    uint32_t local_size;      /* of the deepest chain of frames that does not recurse */
+    bool recurses;            /* then a thread gets the launch's stack_size besides */
+    const char *unsupported;  /* of the first function that has no body */
+} IrKernel;
+
+IrKernel *ir_kernel_create(Arena *arena, const IrModule *module, const IrFunction *entry);
+
+typedef struct IrLaunch IrLaunch;
+
+/* What a kernel asks of its device. Any worker may call these at any time. */
+typedef struct {
+    int (*print)(const IrLaunch *launch, const char *format, const void *arguments);
+    void (*assertion)(const IrLaunch *launch, const uint32_t block[3], const uint32_t thread[3],
+                      const char *text, const char *file, uint32_t line, const char *function);
+    void *(*allocate)(const IrLaunch *launch, size_t size);
+    void (*release)(const IrLaunch *launch, void *memory);
+    /* Does not return: the device unwinds to where it called the engine. `detail` may be NULL. */
+    void (*fault)(const IrLaunch *launch, IrFault fault, const char *detail);
+} IrHost;
+
+struct IrLaunch {
+    uint32_t grid[3], block[3];
+    uint32_t dynamic_shared_size;
+    uint32_t stack_size;     /* per thread, for recursion */
+    const void *parameters;  /* aligned to 64 */
+    const uint64_t *symbols; /* the address of each global and constant variable of the module */
+    const IrHost *host;
+    void *owner; /* the device's own */
+};
+
+typedef enum {
+    IR_RUN_DONE,
+    IR_RUN_WAITING, /* all its threads poll for something that only others can change */
+} IrRunStatus;
+
+#endif
