@@ -1,0 +1,79 @@
+/* CUDA's qualifiers: attributes in CUDA mode, and harmless in plain C and C++. */
+#ifndef HEDDLE_QUALIFIERS_H
+#define HEDDLE_QUALIFIERS_H
+
+#if defined(__clang__) && defined(__CUDA__)
+
+#ifndef __CUDACC__
+#define __CUDACC__ 1
+#endif
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+/* clang ignores its own "managed" attribute in CUDA mode; the compiler driver acts on this one. */
+#define __managed__ __attribute__((device, annotate("managed")))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+/* __noinline__ is a keyword in CUDA mode. A macro would break __attribute__((__noinline__)). */
+
+#if __has_attribute(grid_constant)
+#define __grid_constant__ __attribute__((grid_constant))
+#else
+#define __grid_constant__
+#endif
+
+#if __has_attribute(cluster_dims)
+#define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
+#endif
+
+#else
+
+/* Code that is shared with host compilers often defines these itself. */
+#ifndef __host__
+#define __host__
+#endif
+#ifndef __device__
+#define __device__
+#endif
+#ifndef __global__
+#define __global__
+#endif
+#ifndef __shared__
+#define __shared__
+#endif
+#ifndef __constant__
+#define __constant__
+#endif
+#ifndef __managed__
+#define __managed__
+#endif
+#ifndef __launch_bounds__
+#define __launch_bounds__(...)
+#endif
+#ifndef __grid_constant__
+#define __grid_constant__
+#endif
+
+#endif
+
+#ifndef __forceinline__
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#endif
+#ifndef __align__
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#endif
+#define __builtin_align__(bytes) __align__(bytes)
+
+/* Hints that never change a result. */
+#define __inline_hint__
+#define __maxnreg__(count)
+#define __device_builtin__
+#define __cudart_builtin__
+
+#ifndef CUDARTAPI
+#define CUDARTAPI
+#endif
+
+#endif
