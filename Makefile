@@ -2,8 +2,9 @@
 # that `make test` runs).
 BUILD ?= build
 CFLAGS ?= -O2 -g
+BUILD_ID := $(shell find src include -type f -print0 2>/dev/null | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum | cut -c1-16)
 HEDDLE_CFLAGS := -std=c17 -D_GNU_SOURCE -Isrc -Wall -Wextra -Werror -fPIC -fvisibility=hidden \
-	-ffp-contract=off -fno-math-errno -pthread
+	-ffp-contract=off -fno-math-errno -pthread -DHEDDLE_BUILD_ID='"$(BUILD_ID)"'
 
 .DEFAULT_GOAL := all
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
@@ -11,6 +12,12 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(HEDDLE_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# The identifier keys the disk cache, so it must follow every change to the sources.
+$(BUILD)/obj/src/support/version.o: $(BUILD)/obj/build-id
+$(BUILD)/obj/build-id: FORCE
+	@mkdir -p $(@D)
+	@echo $(BUILD_ID) | cmp -s - $@ || echo $(BUILD_ID) >$@
 
 # The compiler and the engines, for the driver and the tests to link.
 CORE := $(BUILD)/obj/libcore.a
@@ -22,7 +29,7 @@ $(CORE): $(call objects,$(addprefix src/,support ir ptx interp simd jit engine))
 include $(sort $(wildcard mk/*.mk))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
-.PHONY: all test clean $(TESTS)
+.PHONY: FORCE all test clean $(TESTS)
 .SECONDARY:
 all: $(CORE) $(ALL)
 test: $(TESTS)

@@ -1,0 +1,125 @@
+/*
+ * Child processes.
+ *
+ * waitpid loses the status when the host program ignores SIGCHLD or reaps children itself, so a
+ * shell runs the command and writes the status down. Status and output go to files in memory, not
+ * pipes: nothing fills up, and a fork in another thread cannot hold an end open.
+ */
+#include "support/process.h"
+
+#include "support/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STATUS_DESCRIPTOR = 9, STATUS_KILLED = 128 + SIGKILL };
+static const char *const shell[] = {"/bin/sh", "-c", "\"$@\" 9>&-; echo $? >&9", "sh"};
+
+/* Numbered above all that the child's are moved to, even if the host has closed its own. */
+static int memory_file(void)
+{
+    int low = memfd_create("heddle", MFD_CLOEXEC);
+    if (low < 0)
+        return -1;
+    int high = fcntl(low, F_DUPFD_CLOEXEC, STATUS_DESCRIPTOR + 1);
+    close(low);
+    return high;
+}
+
+static int spawn(Process *process, const char *const *words, ProcessCapture capture)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (capture == PROCESS_CAPTURE_ALL) {
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        posix_spawn_file_actions_adddup2(&actions, process->output, STDOUT_FILENO);
+    }
+    posix_spawn_file_actions_adddup2(&actions, process->output, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, process->status, STATUS_DESCRIPTOR);
+
+    sigset_t signals;
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+
+    int error =
+        posix_spawn(&process->id, words[0], &actions, &attributes, (char *const *)words, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+bool process_start(Process *process, const char *const *arguments, ProcessCapture capture,
+                   Diagnostic *why)
+{
+    char program[PATH_MAX];
+    if (!file_find_program(program, arguments[0]))
+        return diagnostic_set(why, "cannot start %s: %s", arguments[0], strerror(errno));
+    size_t count = 1;
+    while (arguments[count])
+        count++;
+    size_t prefix = sizeof shell / sizeof *shell;
+    const char **words = calloc(prefix + count + 1, sizeof *words);
+    if (!words)
+        return diagnostic_out_of_memory(why);
+    memcpy(words, shell, sizeof shell);
+    memcpy(words + prefix, arguments, count * sizeof *words);
+    words[prefix] = program;
+
+    process->output = memory_file();
+    process->status = memory_file();
+    int error = process->output < 0 || process->status < 0 ? errno : spawn(process, words, capture);
+    free(words);
+    if (!error)
+        return true;
+    close(process->output);
+    close(process->status);
+    return diagnostic_set(why, "cannot start %s: %s", arguments[0], strerror(error));
+}
+
+int process_finish(Process *process, char **output)
+{
+    /* Even when it fails with ECHILD, this returns only after the child has ended. */
+    while (waitpid(process->id, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    char digits[8] = {0};
+    bool written = pread(process->status, digits, sizeof digits - 1, 0) > 0;
+    if (output) {
+        lseek(process->output, 0, SEEK_SET);
+        *output = file_read_descriptor(process->output, NULL);
+    }
+    close(process->output);
+    close(process->status);
+    return written ? (int)strtol(digits, NULL, 10) : STATUS_KILLED;
+}
+
+bool process_run(const char *const *arguments, Diagnostic *why)
+{
+    Process process;
+    if (!process_start(&process, arguments, PROCESS_CAPTURE_ALL, why))
+        return false;
+    char *output;
+    int status = process_finish(&process, &output);
+    if (status != 0) {
+        const char *text = output ? output : "";
+        const char *line = strstr(text, "error") ? strstr(text, "error") : text;
+        while (line > text && line[-1] != '\n')
+            line--;
+        diagnostic_set(why, "%s failed with status %d%s%.*s", arguments[0], status,
+                       *line ? ": " : "", (int)strcspn(line, "\n"), line);
+    }
+    free(output);
+    return status == 0;
+}
