@@ -1,4 +1,5 @@
-/* Runs a kernel's blocks, as vector code or in the interpreter. All that the device sees of both. */
+/* Runs a kernel's blocks, as vector code or in the interpreter. All that the device sees of both.
+ */
 #ifndef HEDDLE_ENGINE_ENGINE_H
 #define HEDDLE_ENGINE_ENGINE_H
 

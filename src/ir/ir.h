@@ -199,8 +199,8 @@ struct IrFunction {
     uint32_t index;     /* in the module */
     IrBlockList blocks; /* the first is the entry, which no edge leads to */
     uint32_t value_count;
-    IrTypeList variables;            /* of GET and SET */
-    IrTypeList arguments, results;   /* empty for a kernel */
+    IrTypeList variables;             /* of GET and SET */
+    IrTypeList arguments, results;    /* empty for a kernel */
     uint32_t frame_size, frame_align; /* of its local memory */
     bool address_taken;
     const char *unsupported; /* if set, it has no body, and this says what and where */
@@ -246,10 +246,10 @@ static inline uint64_t ir_function_pointer(const IrFunction *function)
     return ((uint64_t)function->index + 1) * 16;
 }
 
-#define IR_EACH_BLOCK(block, function)                                                          \
-    for (IrBlock * (block) = (function)->blocks.count ? (function)->blocks.items[0] : NULL;     \
-         (block); (block) = (block)->index + 1 < (function)->blocks.count                       \
-                                ? (function)->blocks.items[(block)->index + 1]                  \
+#define IR_EACH_BLOCK(block, function)                                                      \
+    for (IrBlock * (block) = (function)->blocks.count ? (function)->blocks.items[0] : NULL; \
+         (block); (block) = (block)->index + 1 < (function)->blocks.count                   \
+                                ? (function)->blocks.items[(block)->index + 1]              \
                                 : NULL)
 
 /* The current value may be removed, or have others put before it. */

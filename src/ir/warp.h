@@ -4,9 +4,9 @@
 
 #include "ir/ir.h"
 
-#define EACH_LANE(lane, mask)                                                \
-    for (uint32_t left_##lane = (mask), (lane) = 0;                          \
-         left_##lane && ((lane) = (uint32_t)__builtin_ctz(left_##lane), 1);  \
+#define EACH_LANE(lane, mask)                                               \
+    for (uint32_t left_##lane = (mask), (lane) = 0;                         \
+         left_##lane && ((lane) = (uint32_t)__builtin_ctz(left_##lane), 1); \
          left_##lane &= left_##lane - 1)
 
 /* The operands of a warp's lanes, each at the operation where it stands. */
