@@ -1,0 +1,101 @@
+/*
+ * Calls and returns. A call pushes the caller's saved rows on the thread's stack, then one word
+ * with its step and frame. Frames grow upward in the thread's local memory.
+ */
+#include "interp/machine.h"
+
+#include <inttypes.h>
+
+static uint64_t *stack_of(const InterpGroup *group, uint32_t lane)
+{
+    const InterpMachine *machine = group->machine;
+    return machine->stacks + (size_t)(group->warp->first_thread + lane) * machine->stack_words;
+}
+
+/* Operands go through the transfer rows, because caller and callee may be one function. */
+static void send_operands(const InterpGroup *group)
+{
+    for (uint32_t i = 0; i < group->step->value->count; i++)
+        interp_copy(group->lanes, group->machine->transfers[i], interp_listed_input(group, i));
+}
+
+static const InterpFunction *follow_pointer(const InterpGroup *group, uint32_t lane,
+                                            uint64_t pointer)
+{
+    const InterpProgram *program = group->machine->program;
+    const IrFunctionList *functions = &program->kernel->module->functions;
+    uint64_t index = pointer / ir_function_pointer(functions->items[0]) - 1;
+    if (index >= functions->count || ir_function_pointer(functions->items[index]) != pointer)
+        interp_fault(group, lane, IR_FAULT_CALL, "0x%" PRIx64 " is no device function", pointer);
+    const IrFunction *target = functions->items[index];
+    if (target->unsupported)
+        interp_fault(group, lane, IR_FAULT_CALL, "%s", target->unsupported);
+    if (!target->address_taken || !ir_call_fits(group->step->value, target))
+        interp_fault(group, lane, IR_FAULT_CALL, "%s does not fit the call", target->name);
+    return &program->functions[index];
+}
+
+static void enter(const InterpGroup *group, uint32_t lane, const InterpFunction *callee)
+{
+    const InterpMachine *machine = group->machine;
+    InterpWarp *warp = group->warp;
+    const InterpLists *lists = group->step->lists;
+    const IrFunction *function = callee->function;
+    uint64_t frame = (uint64_t)warp->frame[lane] + lists->frame_size;
+    if (function->frame_size)
+        frame = (frame + function->frame_align - 1) & -(uint64_t)function->frame_align;
+    if (frame + function->frame_size > machine->local_size ||
+        lists->saved.count >= machine->stack_words - warp->stack_top[lane])
+        interp_fault(group, lane, IR_FAULT_STACK,
+                     "calling %s at depth %u with a stack of %u bytes (cudaLimitStackSize)",
+                     function->name, warp->depth[lane] + 1, machine->launch->stack_size);
+
+    uint64_t *stack = stack_of(group, lane);
+    for (uint32_t i = 0; i < lists->saved.count; i++)
+        stack[warp->stack_top[lane]++] = warp->rows[lists->saved.items[i]][lane];
+    stack[warp->stack_top[lane]++] = (uint64_t)warp->frame[lane] << 32 | warp->step[lane];
+
+    uint32_t first = group->step->value->count - function->arguments.count;
+    for (uint32_t i = 0; i < function->arguments.count; i++)
+        warp->rows[callee->first_row + i][lane] = machine->transfers[first + i][lane];
+    warp->frame[lane] = (uint32_t)frame;
+    warp->step[lane] = callee->start;
+    warp->depth[lane]++;
+}
+
+void interp_call(const InterpGroup *group)
+{
+    const IrFunction *direct = group->step->value->callee;
+    const InterpFunction *callee =
+        direct ? &group->machine->program->functions[direct->index] : NULL;
+    send_operands(group);
+    EACH_LANE (lane, group->lanes) {
+        if (!direct) {
+            uint64_t pointer = group->machine->transfers[0][lane];
+            if (!callee || pointer != ir_function_pointer(callee->function))
+                callee = follow_pointer(group, lane, pointer);
+        }
+        enter(group, lane, callee);
+    }
+}
+
+void interp_return(const InterpGroup *group)
+{
+    const InterpMachine *machine = group->machine;
+    InterpWarp *warp = group->warp;
+    send_operands(group);
+    EACH_LANE (lane, group->lanes) {
+        const uint64_t *stack = stack_of(group, lane);
+        uint64_t link = stack[--warp->stack_top[lane]];
+        const InterpLists *call = machine->program->steps[(uint32_t)link].lists;
+        for (uint32_t i = call->saved.count; i--;)
+            warp->rows[call->saved.items[i]][lane] = stack[--warp->stack_top[lane]];
+        for (uint32_t i = 0; i < call->parts.count; i++) {
+            InterpPart part = call->parts.items[i];
+            warp->rows[part.row][lane] = machine->transfers[part.index][lane];
+        }
+        warp->frame[lane] = (uint32_t)(link >> 32);
+        warp->step[lane] = (uint32_t)link + 1;
+        warp->depth[lane]--;
+    }
+}

@@ -1,0 +1,144 @@
+/* The state of a running block, and what the parts of the interpreter ask of each other. */
+#ifndef HEDDLE_INTERP_MACHINE_H
+#define HEDDLE_INTERP_MACHINE_H
+
+#include "interp/program.h"
+#include "ir/warp.h"
+
+enum { INTERP_MAX_WARPS = 32, INTERP_BARRIERS = 16 };
+
+/* What tells a spin from work. See repeat() in execute.c. */
+typedef struct {
+    uint64_t seen, seen_before; /* digests of what this trip and the last one polled */
+    uint32_t same_trips;
+    uint32_t trips; /* since a group of its lanes last had to give way */
+    bool polled;    /* in this turn */
+} InterpWatch;
+
+typedef struct {
+    /* Sets of lanes. A lane that waits stands at the step that it waits in. */
+    uint32_t alive, at_exchange, at_barrier;
+    uint32_t yielded; /* they run again when no other lane can */
+    uint32_t parked[INTERP_BARRIERS];
+    InterpWatch watch;
+
+    uint32_t first_thread;
+    InterpRow *rows;
+    uint32_t step[IR_WARP_SIZE];
+    uint32_t depth[IR_WARP_SIZE];
+    uint32_t frame[IR_WARP_SIZE];
+    uint32_t stack_top[IR_WARP_SIZE];
+    uint32_t thread_index[3][IR_WARP_SIZE];
+    IrExchange exchange;
+} InterpWarp;
+
+typedef struct {
+    uint32_t waiting;            /* a set of warps */
+    uint32_t arrivals, expected; /* counts of warps; 0 expected means all that live */
+    uint32_t votes;
+} InterpBarrier;
+
+struct InterpMachine {
+    const InterpProgram *program;
+    const IrLaunch *launch;
+    uint64_t next_block, end_block;
+    uint32_t block_index[3];
+    uint32_t thread_count, warp_count, live_warps;
+    InterpBarrier barriers[INTERP_BARRIERS];
+
+    uint32_t spins;         /* since a thread last changed what others can poll, or exited */
+    uint32_t polling_trips; /* since the block last gave way */
+
+    /* All carved from `memory`. */
+    InterpWarp *warps;
+    InterpRow *transfers;
+    uint8_t *shared, *local;
+    uint64_t *stacks;
+    uint32_t shared_limit, local_size, stack_words; /* the last two for each thread */
+
+    void *memory;
+    size_t capacity;
+    char detail[768];
+};
+
+static inline const uint64_t *interp_operand(const InterpMachine *machine, const InterpWarp *warp,
+                                             InterpOperand operand)
+{
+    return (operand % 2 ? machine->program->constants : warp->rows)[operand / 2];
+}
+
+static inline const InterpStep *interp_step_of(const InterpMachine *machine, const InterpWarp *warp,
+                                               uint32_t lane)
+{
+    return &machine->program->steps[warp->step[lane]];
+}
+
+static inline uint32_t interp_runnable(const InterpWarp *warp)
+{
+    return warp->alive & ~(warp->at_exchange | warp->at_barrier);
+}
+
+static inline uint32_t interp_first_lane(uint32_t lanes)
+{
+    return (uint32_t)__builtin_ctz(lanes);
+}
+
+static inline void interp_copy(uint32_t lanes, uint64_t *restrict to, const uint64_t *from)
+{
+    if (lanes == UINT32_MAX) {
+        for (unsigned lane = 0; lane < IR_WARP_SIZE; lane++)
+            to[lane] = from[lane];
+    } else {
+        EACH_LANE (lane, lanes)
+            to[lane] = from[lane];
+    }
+}
+
+/* Lanes that stand at one step, at one depth of calls. Every effect of a kernel is a group's. */
+typedef struct {
+    InterpMachine *machine;
+    InterpWarp *warp;
+    uint32_t lanes;
+    const InterpStep *step;
+} InterpGroup;
+
+static inline const uint64_t *interp_input(const InterpGroup *group, unsigned index)
+{
+    return interp_operand(group->machine, group->warp, group->step->operands[index]);
+}
+
+static inline const uint64_t *interp_listed_input(const InterpGroup *group, unsigned index)
+{
+    return interp_operand(group->machine, group->warp, group->step->lists->operands[index]);
+}
+
+static inline uint64_t *interp_output(const InterpGroup *group)
+{
+    return group->warp->rows[group->step->result];
+}
+
+/* block.c. Adds the thread and the source line to the text. */
+_Noreturn void interp_fault(const InterpGroup *group, uint32_t lane, IrFault fault,
+                            const char *format, ...) __attribute__((format(printf, 4, 5)));
+
+/* execute.c. Runs a warp until none of its lanes can go on, or its time is up. */
+void interp_take_turn(InterpMachine *machine, InterpWarp *warp);
+
+/* memory.c */
+void interp_load(const InterpGroup *group);
+void interp_store(const InterpGroup *group);
+void interp_atomic(const InterpGroup *group);
+
+/* Each of the rest finds the group's lanes parked at its step, and moves on those that may go. */
+
+/* call.c */
+void interp_call(const InterpGroup *group);
+void interp_return(const InterpGroup *group);
+
+/* meet.c */
+void interp_exchange(const InterpGroup *group);
+void interp_barrier(const InterpGroup *group);
+void interp_exit(const InterpGroup *group);
+_Noreturn void interp_report_deadlock(InterpMachine *machine);
+
+#endif
