@@ -77,6 +77,11 @@ typedef struct dim3 {
     {
     }
 #if __cplusplus >= 201103L
+    /* From threadIdx and its kin, which would otherwise need two conversions. */
+    template <class _BuiltIn, class = typename _BuiltIn::__built_in_variable>
+    __device__ __forceinline__ dim3(_BuiltIn __v) : x(__v.x), y(__v.y), z(__v.z)
+    {
+    }
     __host__ __device__ constexpr operator uint3() const
     {
         return uint3{x, y, z};

@@ -1,0 +1,7 @@
+/* For programs that name this header. cuda_runtime.h has all that it would declare. */
+#ifndef __SM_35_INTRINSICS_H__
+#define __SM_35_INTRINSICS_H__
+
+#include "cuda_runtime.h"
+
+#endif
