@@ -805,6 +805,17 @@ CUresult cuLinkAddFile(CUlinkState state, CUjitInputType type, const char *path,
 CUresult cuLinkComplete(CUlinkState state, void **image, size_t *size);
 CUresult cuLinkDestroy(CUlinkState state);
 
+/* Libraries: an image with a module in each context, and one copy of its managed variables. */
+typedef enum CUlibraryOption_enum {
+    CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE = 0,
+    CU_LIBRARY_BINARY_IS_PRESERVED = 1,
+} CUlibraryOption;
+CUresult cuLibraryLoadData(CUlibrary *library, const void *image, CUjit_option *jitOptions,
+                           void **jitValues, unsigned int jitOptionCount, CUlibraryOption *options,
+                           void **values, unsigned int optionCount);
+CUresult cuLibraryGetModule(CUmodule *module, CUlibrary library);
+CUresult cuLibraryUnload(CUlibrary library);
+
 /* Memory. */
 CUresult cuMemGetInfo(size_t *available, size_t *total);
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes);

@@ -1,0 +1,46 @@
+# The runtime, shared and static, and the forwarder that stands in for -lcuda.
+RUNTIME_LIB := $(BUILD)/cuda/lib64
+RUNTIME_OBJ := $(BUILD)/obj/runtime
+RUNTIME_OBJECTS := $(call objects,src/runtime) $(BUILD)/obj/src/support/diagnostic.o
+RUNTIME_LIBRARIES := $(addprefix $(RUNTIME_LIB)/,libcudart.so.12 libcudart.so libcudart_static.a \
+	libcuda_forward.a libnvToolsExt.a)
+ALL += $(RUNTIME_LIBRARIES)
+OBJCOPY ?= objcopy
+HEDDLE_CFLAGS += -Iinclude -DHEDDLE_BUILT_LIBRARIES='"$(abspath $(RUNTIME_LIB))"'
+
+# Programs linked with NVIDIA's library ask for symbols of the version libcudart.so.12.
+$(RUNTIME_LIB)/libcudart.so.12: $(RUNTIME_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -shared $^ -o $@ -ldl -pthread \
+		-Wl,-soname,$(@F),--default-symver,-Bsymbolic-functions,-z,nodelete
+
+$(RUNTIME_LIB)/libcudart.so: $(RUNTIME_LIB)/libcudart.so.12
+	ln -sf $(<F) $@
+
+# Each archive holds one object whose inner names are local, so none can clash with a program's.
+$(RUNTIME_OBJ)/cudart.o: $(RUNTIME_OBJECTS)
+$(RUNTIME_OBJ)/forward.o: $(addprefix $(BUILD)/obj/src/,runtime/forward/forward.o runtime/loader.o \
+	support/diagnostic.o) $(RUNTIME_OBJ)/forward_calls.o
+
+$(RUNTIME_OBJ)/cudart.o $(RUNTIME_OBJ)/forward.o:
+	@mkdir -p $(@D)
+	$(LD) -r $^ -o $@.whole
+	$(OBJCOPY) --strip-debug --wildcard -G 'cu*' -G '__cuda*' $@.whole $@
+
+$(RUNTIME_LIB)/libcudart_static.a: $(RUNTIME_OBJ)/cudart.o
+$(RUNTIME_LIB)/libcuda_forward.a: $(RUNTIME_OBJ)/forward.o
+
+# NVTX is all in its header; its archive is empty, and there for the builds that name it.
+$(filter %.a,$(RUNTIME_LIBRARIES)):
+	@mkdir -p $(@D)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(RUNTIME_OBJ)/forward_calls.c: src/runtime/forward/calls.awk include/cuda.h
+	@mkdir -p $(@D)
+	$(CC) -E -P include/cuda.h -o $@.legacy
+	$(CC) -E -P -DCUDA_API_PER_THREAD_DEFAULT_STREAM include/cuda.h -o $@.per-thread
+	awk -f $< $@.legacy $@.per-thread >$@
+
+$(RUNTIME_OBJ)/forward_calls.o: $(RUNTIME_OBJ)/forward_calls.c src/runtime/forward/forward.h
+	$(CC) $(HEDDLE_CFLAGS) $(CFLAGS) -c $< -o $@

@@ -1,0 +1,13 @@
+/* Finds the driver that HEDDLE_DEVICE asks for: NVIDIA's libcuda.so.1 or Heddle's libheddle.so. */
+#ifndef HEDDLE_RUNTIME_LOADER_H
+#define HEDDLE_RUNTIME_LOADER_H
+
+#include <stdbool.h>
+
+/* Returns a dlopen handle, or says why there is none and returns NULL. When the choice is ours and
+ * there is a GPU, `suits` (optional) gets its initialised driver and may turn it down. */
+void *loader_open(bool (*suits)(void *library));
+
+bool loader_is_heddle(void *library);
+
+#endif

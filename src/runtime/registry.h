@@ -1,0 +1,30 @@
+/* The program's device code: images, with their kernels and variables, which the compiler's
+ * constructors register and each context loads on first use. */
+#ifndef HEDDLE_RUNTIME_REGISTRY_H
+#define HEDDLE_RUNTIME_REGISTRY_H
+
+#include "runtime/context.h"
+#include "support/diagnostic.h"
+
+/* These record a failure as the last error. The two without a context enter the thread's. */
+CUfunction registry_load_kernel(Context *context, const void *stub);
+bool registry_variable(const void *symbol, CUdeviceptr *address, size_t *size);
+
+static inline CUfunction registry_kernel(const void *stub)
+{
+    Context *context = context_enter();
+    if (!context)
+        return NULL;
+    CUfunction function = pointer_map_get(&context->kernels, stub);
+    return function ? function : registry_load_kernel(context, stub);
+}
+
+/* Points the host at the managed variables again, whose memory a reset took. */
+void registry_restore_managed(void);
+
+bool registry_is_empty(void);
+
+/* Tries every image in the driver's current context, and keeps none. */
+bool registry_loads(Diagnostic *why);
+
+#endif
