@@ -1,0 +1,367 @@
+/*
+ * Guarded stacks and signal handlers.
+ *
+ * A handler leaves a kernel by siglongjmp. Signals stay unblocked while it runs (SA_NODEFER), so
+ * there is no mask to save, and entering a kernel makes no system call.
+ *
+ * Generated code never polls, so it is stopped by a SIGBUS that carries a mark of ours: that takes
+ * no further signal from the program.
+ */
+#include "device/guard.h"
+
+#include "device/host.h"
+#include "support/machine.h"
+
+#include <inttypes.h>
+#include <link.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/queue.h>
+#include <unistd.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#else
+#define __sanitizer_start_switch_fiber(fake, bottom, size) ((void)0)
+#define __sanitizer_finish_switch_fiber(fake, bottom, size) ((void)0)
+#endif
+
+enum {
+    STACK_SIZE = 64 << 20,
+    STACK_MOAT = 16 << 20, /* wider than any frame, which could otherwise step over it */
+    STACK_SPARE = 256 << 10,
+    SIGNAL_STACK_SIZE = 256 << 10,
+    NULL_REACH = 1 << 20,
+};
+
+typedef struct {
+    sigjmp_buf exit;
+    void (*body)(void *);
+    void *argument;
+    char *stack;
+    GuardFault *fault;
+    volatile sig_atomic_t held;
+    volatile bool ended;
+    volatile int signal, signal_code;
+    volatile uintptr_t address;
+    const void *outer_stack; /* these three are for AddressSanitizer */
+    size_t outer_size;
+    void *outer_frames;
+} Run;
+
+/* A thread that has run kernels. */
+typedef struct Thread {
+    LIST_ENTRY(Thread) link;
+    pthread_t id;
+    _Atomic(const atomic_int *) cancel; /* of its present run */
+    char signal_stack[SIGNAL_STACK_SIZE];
+} Thread;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, Thread) threads;
+static pthread_key_t thread_key;
+static HOST_THREAD_LOCAL Thread *this_thread;
+static HOST_THREAD_LOCAL Run *volatile this_run;
+
+/* The code of the C library and of malloc, either of which may hold a lock. */
+static struct {
+    uintptr_t inside, start, end;
+} libraries[2];
+
+static int find_libraries(struct dl_phdr_info *object, size_t size, void *unused)
+{
+    (void)size;
+    (void)unused;
+    for (int i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+        for (size_t k = 0; k < sizeof libraries / sizeof *libraries; k++) {
+            if (segment->p_type == PT_LOAD && libraries[k].inside - start < segment->p_memsz) {
+                libraries[k].start = start;
+                libraries[k].end = start + segment->p_memsz;
+            }
+        }
+    }
+    return 0;
+}
+
+static bool may_interrupt(const Run *run, const void *context)
+{
+    uintptr_t place = machine_interrupted_at(context);
+    for (size_t k = 0; k < sizeof libraries / sizeof *libraries; k++)
+        if (place >= libraries[k].start && place < libraries[k].end)
+            return false;
+    const atomic_int *cancel = this_thread->cancel;
+    return !run->held && cancel && *cancel;
+}
+
+static void pass_on(struct sigaction *next, int number, siginfo_t *info, void *context)
+{
+    struct sigaction action = *next;
+    bool was_sent = info->si_code <= 0;
+    if (action.sa_handler == SIG_IGN && was_sent)
+        return;
+    if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
+        /* A fault happens again on return, and the core file shows where. */
+        sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+        if (was_sent)
+            raise(number);
+        return;
+    }
+    if (action.sa_flags & SA_RESETHAND)
+        next->sa_handler = SIG_DFL;
+    if (!(action.sa_flags & SA_NODEFER))
+        sigaddset(&action.sa_mask, number);
+    pthread_sigmask(SIG_BLOCK, &action.sa_mask, NULL);
+    if (action.sa_flags & SA_SIGINFO)
+        action.sa_sigaction(number, info, context);
+    else
+        action.sa_handler(number);
+}
+
+/*
+ * A program may put its own handler in front of ours, and later call or restore the one it found.
+ * So each time ours goes back in front it is a different function, with its own successor.
+ */
+enum { LAYERS = 8, SIGNALS = 4 };
+static const int signals[SIGNALS] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
+static struct sigaction successors[SIGNALS][LAYERS];
+static int layers_used[SIGNALS];
+
+static void handle(int layer, int number, siginfo_t *info, void *context)
+{
+    Run *run = this_run;
+    if (info->si_code == SI_QUEUE && info->si_value.sival_ptr == &threads) {
+        if (run && may_interrupt(run, context))
+            siglongjmp(run->exit, 1);
+        return;
+    }
+    if (run && info->si_code > 0) {
+        run->signal = number;
+        run->signal_code = info->si_code;
+        run->address = (uintptr_t)info->si_addr;
+        siglongjmp(run->exit, 1);
+    }
+    for (int i = 0; i < SIGNALS; i++)
+        if (signals[i] == number)
+            pass_on(&successors[i][layer], number, info, context);
+}
+
+#define HANDLER(layer)                                                     \
+    static void handle_##layer(int number, siginfo_t *info, void *context) \
+    {                                                                      \
+        handle(layer, number, info, context);                              \
+    }
+HANDLER(0)
+HANDLER(1)
+HANDLER(2)
+HANDLER(3)
+HANDLER(4)
+HANDLER(5)
+HANDLER(6)
+HANDLER(7)
+
+static void (*const handlers[LAYERS])(int, siginfo_t *, void *) = {
+    handle_0, handle_1, handle_2, handle_3, handle_4, handle_5, handle_6, handle_7};
+
+static bool is_in_front(int number, struct sigaction *present)
+{
+    sigaction(number, NULL, present);
+    for (int layer = 0; layer < LAYERS; layer++)
+        if (present->sa_sigaction == handlers[layer])
+            return present->sa_flags & SA_SIGINFO; /* signal() restores a handler without it */
+    return false;
+}
+
+static void put_in_front(int index)
+{
+    struct sigaction present;
+    if (is_in_front(signals[index], &present))
+        return;
+    int layer = 0;
+    while (layer < layers_used[index] && present.sa_sigaction != handlers[layer] &&
+           present.sa_sigaction != successors[index][layer].sa_sigaction)
+        layer++;
+    if (layer == LAYERS)
+        return;
+    if (layer == layers_used[index])
+        layers_used[index]++;
+    if (present.sa_sigaction != handlers[layer])
+        successors[index][layer] = present;
+    struct sigaction ours = {.sa_sigaction = handlers[layer],
+                             .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART};
+    sigaction(signals[index], &ours, NULL);
+}
+
+static void forget_thread(void *value)
+{
+    Thread *thread = value;
+    pthread_mutex_lock(&lock);
+    LIST_REMOVE(thread, link);
+    pthread_mutex_unlock(&lock);
+    stack_t present;
+    if (sigaltstack(NULL, &present) == 0 && present.ss_sp == thread->signal_stack)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    this_thread = NULL;
+    munmap(thread, sizeof *thread);
+}
+
+static void set_up(void)
+{
+    pthread_key_create(&thread_key, forget_thread);
+    libraries[0].inside = (uintptr_t)getppid;
+    libraries[1].inside = (uintptr_t)malloc;
+    dl_iterate_phdr(find_libraries, NULL);
+}
+
+void guard_install(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up);
+    struct sigaction present;
+    if (is_in_front(SIGSEGV, &present))
+        return;
+    pthread_mutex_lock(&lock);
+    for (int i = SIGNALS - 1; i >= 0; i--)
+        put_in_front(i);
+    pthread_mutex_unlock(&lock);
+}
+
+/* A full stack leaves no room for a handler, so the thread needs another. */
+static bool adopt_thread(void)
+{
+    Thread *thread =
+        mmap(NULL, sizeof *thread, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (thread == MAP_FAILED)
+        return false;
+    stack_t present;
+    if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = thread->signal_stack, .ss_size = SIGNAL_STACK_SIZE}, NULL);
+    thread->id = pthread_self();
+    pthread_mutex_lock(&lock);
+    LIST_INSERT_HEAD(&threads, thread, link);
+    pthread_mutex_unlock(&lock);
+    pthread_setspecific(thread_key, thread);
+    this_thread = thread;
+    return true;
+}
+
+static bool map_stack(GuardStack *stack)
+{
+    size_t size = (size_t)STACK_MOAT + STACK_SIZE + STACK_SPARE;
+    char *moat =
+        mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (moat == MAP_FAILED)
+        return false;
+    if (mprotect(moat + STACK_MOAT, STACK_SIZE, PROT_READ | PROT_WRITE) != 0) {
+        munmap(moat, size);
+        return false;
+    }
+    stack->bottom = moat + STACK_MOAT;
+    return true;
+}
+
+static void enter(void *argument)
+{
+    Run *run = argument;
+    __sanitizer_finish_switch_fiber(NULL, &run->outer_stack, &run->outer_size);
+    if (sigsetjmp(run->exit, 0) == 0) {
+        this_run = run;
+        run->body(run->argument);
+        run->ended = true;
+    }
+    this_run = NULL;
+    __sanitizer_start_switch_fiber(NULL, run->outer_stack, run->outer_size);
+}
+
+static void describe(GuardFault *fault, CUresult code, const char *cause, const char *detail)
+{
+    fault->code = code;
+    snprintf(fault->cause, sizeof fault->cause, "%s%s%s", cause, detail ? ": " : "",
+             detail ? detail : "");
+}
+
+static void describe_signal(const Run *run, GuardFault *fault)
+{
+    char address[64];
+    snprintf(address, sizeof address, "0x%" PRIxPTR "%s", run->address,
+             run->address < NULL_REACH ? " (a null pointer)" : "");
+    if (run->signal == SIGILL || run->signal == SIGFPE)
+        describe(fault, CUDA_ERROR_ILLEGAL_INSTRUCTION, "illegal instruction", NULL);
+    else if (run->signal_code == SI_KERNEL) /* the processor does not say which address */
+        describe(fault, CUDA_ERROR_ILLEGAL_ADDRESS, "illegal address", NULL);
+    else if ((uintptr_t)run->stack - run->address <= STACK_MOAT)
+        describe(fault, CUDA_ERROR_ILLEGAL_ADDRESS, "stack overflow", NULL);
+    else
+        describe(fault, CUDA_ERROR_ILLEGAL_ADDRESS, "illegal address", address);
+}
+
+bool guard_run(GuardStack *stack, const atomic_int *cancel, void (*body)(void *), void *argument,
+               GuardFault *fault)
+{
+    if ((!this_thread && !adopt_thread()) || (!stack->bottom && !map_stack(stack))) {
+        describe(fault, CUDA_ERROR_OUT_OF_MEMORY, "no memory for a stack", NULL);
+        return false;
+    }
+    Run run; /* not zeroed as a whole: the jump buffer is large, and this is every launch's path */
+    run.body = body;
+    run.argument = argument;
+    run.stack = stack->bottom;
+    run.fault = fault;
+    run.held = false;
+    run.ended = false;
+    run.signal = 0;
+    fault->code = CUDA_SUCCESS;
+
+    atomic_store_explicit(&this_thread->cancel, cancel, memory_order_release);
+    __sanitizer_start_switch_fiber(&run.outer_frames, stack->bottom, STACK_SIZE);
+    machine_call_on_stack(stack->bottom, STACK_SIZE, enter, &run);
+    __sanitizer_finish_switch_fiber(run.outer_frames, NULL, NULL);
+    atomic_store_explicit(&this_thread->cancel, NULL, memory_order_release);
+
+    if (run.signal)
+        describe_signal(&run, fault);
+    else if (!run.ended && !fault->code)
+        describe(fault, CUDA_ERROR_LAUNCH_FAILED, "stopped", NULL);
+    return run.ended;
+}
+
+void guard_fail(CUresult code, const char *cause, const char *detail)
+{
+    Run *run = this_run;
+    run->held = true;
+    describe(run->fault, code, cause, detail);
+    siglongjmp(run->exit, 1);
+}
+
+void guard_hold(void)
+{
+    Run *run = this_run;
+    if ((char *)__builtin_frame_address(0) - run->stack < STACK_SPARE)
+        guard_fail(CUDA_ERROR_ILLEGAL_ADDRESS, "stack overflow", NULL);
+    run->held = true;
+}
+
+void guard_release(void)
+{
+    this_run->held = false;
+}
+
+bool guard_interrupt(void)
+{
+    bool any = false;
+    pthread_mutex_lock(&lock);
+    for (Thread *thread = LIST_FIRST(&threads); thread; thread = LIST_NEXT(thread, link)) {
+        const atomic_int *cancel = thread->cancel;
+        if (!cancel || !*cancel)
+            continue;
+        put_in_front(1);
+        pthread_sigqueue(thread->id, signals[1], (union sigval){.sival_ptr = &threads});
+        any = true;
+    }
+    pthread_mutex_unlock(&lock);
+    return any;
+}

@@ -1,0 +1,30 @@
+/* The machine that the device is made of: its cores, memory, clock and threads. */
+#ifndef HEDDLE_DEVICE_HOST_H
+#define HEDDLE_DEVICE_HOST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Reached without a call, so also from a signal handler. */
+#define HOST_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+#define HOST_MICROSECOND UINT64_C(1000)
+#define HOST_MILLISECOND UINT64_C(1000000)
+#define HOST_SECOND UINT64_C(1000000000)
+
+/* Both are what this process may use, so no more than its control group allows. */
+unsigned host_cores(void);
+uint64_t host_memory(void);
+
+void host_processor_name(char *name, size_t size);
+
+uint64_t host_now(void); /* nanoseconds on CLOCK_MONOTONIC */
+
+/* Starts a detached thread that gets none of the signals meant for the program. */
+bool host_start_thread(const char *name, void *(*body)(void *), void *argument);
+
+/* Whether this process is a fork of one that had started such threads, which it now lacks. */
+bool host_lost_threads(void);
+
+#endif

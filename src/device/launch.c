@@ -1,0 +1,351 @@
+/*
+ * A launch takes one of three ways.
+ *
+ *   tiny      runs in the caller, on an idle stream: no allocation, no system call, no other core
+ *   ordinary  a job whose units are batches of blocks, which the pool shares out
+ *   polling   blocks that may wait for one another start singly, in order; one that waits is
+ *             parked with its runner, and the parked ones take turns
+ */
+#include "device/launch.h"
+
+#include "device/host.h"
+#include "device/services.h"
+#include "device/settings.h"
+#include "device/watchdog.h"
+
+#include <string.h>
+
+enum {
+    PARAMETER_ALIGNMENT = 64,
+    TINY_PARAMETERS = 4096,
+    /* In instructions. Handing work to another core and back takes about as long as this many. */
+    TINY_COST = 16384,
+    GRAIN_COST = 8192,
+    MOST_UNITS = INT32_MAX,
+};
+
+/* All that running blocks needs. */
+typedef struct {
+    IrLaunch launch;
+    const Function *function;
+    const EngineCode *code;
+} Kernel;
+
+typedef struct {
+    pthread_mutex_t lock;
+    uint64_t next_block;
+    uint32_t resident, most_resident; /* blocks that have started and not ended */
+    EngineRunner **parked;            /* a ring, with room for most_resident */
+    uint32_t first_parked, parked_count;
+} Polling;
+
+typedef struct {
+    Work work;
+    Kernel kernel;
+    uint64_t blocks, blocks_in_unit;
+    Watch watch;
+    Polling polling;
+} Launch;
+
+typedef struct {
+    const Kernel *kernel;
+    EngineRunner *runner;
+    uint64_t first, count; /* no blocks: resume the runner's */
+    IrRunStatus status;
+} Step;
+
+static HOST_THREAD_LOCAL bool handlers_checked;
+
+static Context *context_of(const Kernel *kernel)
+{
+    return kernel->launch.owner;
+}
+
+static void take_step(void *argument)
+{
+    Step *step = argument;
+    step->status = step->count ? engine_run(step->runner, step->kernel->code, &step->kernel->launch,
+                                            step->first, step->count)
+                               : engine_resume(step->runner);
+}
+
+/* A fault fails the context, and counts as done. */
+static IrRunStatus run_guarded(Seat *seat, Step *step)
+{
+    Context *context = context_of(step->kernel);
+    const char *name = step->kernel->function->name;
+    GuardFault fault;
+    if (context->fault)
+        return IR_RUN_DONE;
+    if (!step->runner)
+        context_fail(context, CUDA_ERROR_OUT_OF_MEMORY, name, "out of memory");
+    else if (!guard_run(&seat->stack, &context->fault, take_step, step, &fault))
+        context_fail(context, fault.code, name, fault.cause);
+    else
+        return step->status;
+    return IR_RUN_DONE;
+}
+
+static IrRunStatus run_blocks(const Kernel *kernel, Seat *seat, uint64_t first, uint64_t count)
+{
+    if (!seat->runner)
+        seat->runner = engine_runner_create();
+    return run_guarded(seat, &(Step){kernel, seat->runner, first, count, IR_RUN_DONE});
+}
+
+static void watch(Launch *launch)
+{
+    watchdog_watch(&launch->watch, context_of(&launch->kernel), launch->kernel.function->name);
+}
+
+/* ---- Ordinary launches ---- */
+
+static void run_units(Job *job, Seat *seat, uint32_t first, uint32_t count)
+{
+    Launch *launch = (Launch *)job;
+    watch(launch);
+    uint64_t start = first * launch->blocks_in_unit, length = count * launch->blocks_in_unit;
+    run_blocks(&launch->kernel, seat, start,
+               length < launch->blocks - start ? length : launch->blocks - start);
+}
+
+static void plan_ordinary(Launch *launch, EngineTraits traits)
+{
+    static const JobType type = {.run = run_units, .done = stream_job_done};
+    /* Whole batches are faster, but not by as much as an idle core is slower. */
+    uint64_t size = traits.batch ? traits.batch : 1;
+    while (size > 1 && settings.threads > 1 && launch->blocks / size < 2 * settings.threads)
+        size = (size + 1) / 2;
+    size *= (launch->blocks / size / MOST_UNITS) + 1;
+    launch->blocks_in_unit = size;
+    uint64_t unit_cost = traits.cost < GRAIN_COST ? (traits.cost + 1) * size : GRAIN_COST;
+    launch->work.job = (Job){.type = &type,
+                             .units = (uint32_t)((launch->blocks + size - 1) / size),
+                             .grain = (uint32_t)((GRAIN_COST + unit_cost - 1) / unit_cost)};
+}
+
+/* ---- Polling launches: take_turn() holds the lock for the functions that it calls ---- */
+
+static EngineRunner *unpark(Polling *polling)
+{
+    if (!polling->parked_count)
+        return NULL;
+    EngineRunner *runner = polling->parked[polling->first_parked];
+    polling->first_parked = (polling->first_parked + 1) % polling->most_resident;
+    polling->parked_count--;
+    return runner;
+}
+
+static bool can_start(const Launch *launch)
+{
+    return launch->polling.next_block < launch->blocks &&
+           launch->polling.resident < launch->polling.most_resident;
+}
+
+static void open_or_close(Launch *launch)
+{
+    if (!context_of(&launch->kernel)->fault && (can_start(launch) || launch->polling.parked_count))
+        pool_reopen(&launch->work.job);
+    else
+        pool_close(&launch->work.job);
+}
+
+/* For a block that has had its turn; `waiting` is NULL if it ended. */
+static void settle(Polling *polling, EngineRunner *waiting)
+{
+    uint32_t end = (polling->first_parked + polling->parked_count) % polling->most_resident;
+    if (waiting) {
+        polling->parked[end] = waiting;
+        polling->parked_count++;
+    } else {
+        polling->resident--;
+    }
+}
+
+/* These two let go of the lock while the block runs, and return whether it ended. */
+static bool resume_block(Launch *launch, Seat *seat)
+{
+    Step step = {.kernel = &launch->kernel, .runner = unpark(&launch->polling)};
+    open_or_close(launch);
+    pthread_mutex_unlock(&launch->polling.lock);
+    bool ended = run_guarded(seat, &step) == IR_RUN_DONE;
+    if (ended && !seat->runner)
+        seat->runner = step.runner;
+    else if (ended)
+        engine_runner_destroy(step.runner);
+    pthread_mutex_lock(&launch->polling.lock);
+    settle(&launch->polling, ended ? NULL : step.runner);
+    return ended;
+}
+
+static bool start_block(Launch *launch, Seat *seat)
+{
+    uint64_t block = launch->polling.next_block++;
+    launch->polling.resident++;
+    open_or_close(launch);
+    pthread_mutex_unlock(&launch->polling.lock);
+    bool ended = run_blocks(&launch->kernel, seat, block, 1) == IR_RUN_DONE;
+    pthread_mutex_lock(&launch->polling.lock);
+    settle(&launch->polling, ended ? NULL : seat->runner);
+    if (!ended)
+        seat->runner = NULL;
+    return ended;
+}
+
+/* Parked blocks go first, so that few are resident unless they really wait for later ones. */
+static bool take_turn(Job *job, Seat *seat)
+{
+    Launch *launch = (Launch *)job;
+    Polling *polling = &launch->polling;
+    watch(launch);
+    pthread_mutex_lock(&polling->lock);
+    bool progress = false;
+    for (uint32_t left = polling->parked_count; left && polling->parked_count; left--)
+        progress |= resume_block(launch, seat);
+    /* Each fruitless round doubles the number resident: a grid's barrier needs them all. */
+    for (uint32_t left = polling->parked_count + 1; left && !progress && can_start(launch); left--)
+        progress = start_block(launch, seat);
+    open_or_close(launch);
+    pthread_mutex_unlock(&polling->lock);
+    return progress;
+}
+
+static void plan_polling(Launch *launch, uint32_t most_resident, EngineRunner **ring)
+{
+    static const JobType type = {.take_turn = take_turn, .done = stream_job_done};
+    launch->polling = (Polling){.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
+                                .most_resident = most_resident,
+                                .parked = ring};
+    launch->work.job = (Job){.type = &type, .units = most_resident, .grain = 1};
+}
+
+/* ---- Submitting ---- */
+
+static uint32_t most_resident(const LaunchRequest *request, uint64_t blocks)
+{
+    const uint32_t *block = request->block;
+    int each = model_resident_blocks(
+        settings.model, (int)(block[0] * block[1] * block[2]), FUNCTION_REGISTERS,
+        (size_t)request->function->info->shared_size + request->dynamic_shared_size);
+    uint32_t most = (uint32_t)((each ? each : 1) * settings.model->multiprocessors);
+    return blocks < most ? (uint32_t)blocks : most;
+}
+
+static void copy_parameters(char *to, const LaunchRequest *request)
+{
+    const IrFunction *entry = request->function->info->entry;
+    if (!request->arguments) {
+        size_t size = entry->parameter_size;
+        memset(to, 0, size);
+        if (request->packed)
+            memcpy(to, request->packed, request->packed_size < size ? request->packed_size : size);
+        return;
+    }
+    for (uint32_t i = 0; i < entry->parameters.count; i++) {
+        IrParameter parameter = entry->parameters.items[i];
+        if (parameter.size == sizeof(uint64_t))
+            memcpy(to + parameter.offset, request->arguments[i], sizeof(uint64_t));
+        else if (parameter.size == sizeof(uint32_t))
+            memcpy(to + parameter.offset, request->arguments[i], sizeof(uint32_t));
+        else
+            memcpy(to + parameter.offset, request->arguments[i], parameter.size);
+    }
+}
+
+static bool run_in_caller(Stream *stream, Kernel *kernel, const LaunchRequest *request,
+                          uint64_t blocks)
+{
+    if (request->function->info->entry->parameter_size > TINY_PARAMETERS || !stream_claim(stream))
+        return false;
+    Seat *seat = pool_take_seat();
+    if (seat) {
+        _Alignas(PARAMETER_ALIGNMENT) char parameters[TINY_PARAMETERS];
+        copy_parameters(parameters, request);
+        kernel->launch.parameters = parameters;
+        run_blocks(kernel, seat, 0, blocks);
+        kernel->launch.parameters = NULL;
+        pool_leave_seat();
+    }
+    stream_release(stream);
+    return seat != NULL;
+}
+
+static void finish(Work *work)
+{
+    Launch *launch = (Launch *)work;
+    watchdog_forget(&launch->watch);
+    for (EngineRunner *runner; (runner = unpark(&launch->polling));)
+        engine_runner_destroy(runner);
+}
+
+static CUresult enqueue(Stream *stream, const Kernel *kernel, const LaunchRequest *request,
+                        uint64_t blocks, EngineTraits traits)
+{
+    uint32_t resident = traits.may_wait ? most_resident(request, blocks) : 0;
+    size_t head = sizeof(Launch) + (resident * sizeof(EngineRunner *));
+    Launch *launch =
+        malloc(head + PARAMETER_ALIGNMENT + request->function->info->entry->parameter_size);
+    if (!launch)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    *launch = (Launch){.work.finish = finish, .kernel = *kernel, .blocks = blocks};
+    char *parameters = (char *)launch + head;
+    parameters += -(uintptr_t)parameters % PARAMETER_ALIGNMENT;
+    copy_parameters(parameters, request);
+    launch->kernel.launch.parameters = parameters;
+    if (traits.may_wait)
+        plan_polling(launch, resident, (EngineRunner **)(launch + 1));
+    else
+        plan_ordinary(launch, traits);
+    return stream_submit(stream, &launch->work, NULL);
+}
+
+static CUresult prepare(const LaunchRequest *request, const EngineCode **code)
+{
+    Diagnostic why; /* too large to clear for each launch */
+    why.text[0] = 0;
+    why.out_of_memory = false;
+    *code = engine_prepare(request->function->kernel, request->block, &why);
+    if (*code)
+        return CUDA_SUCCESS;
+    if (!atomic_exchange(&request->function->was_refused, true))
+        diagnostic_print(&why);
+    return why.out_of_memory ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_NOT_SUPPORTED;
+}
+
+void launch_note_pause(void)
+{
+    handlers_checked = false;
+}
+
+CUresult launch_kernel(Stream *stream, const LaunchRequest *request)
+{
+    Function *function = request->function;
+    Context *context = function->module->context;
+    const uint32_t *grid = request->grid, *block = request->block;
+    Kernel kernel = {.function = function,
+                     .launch = {.grid = {grid[0], grid[1], grid[2]},
+                                .block = {block[0], block[1], block[2]},
+                                .dynamic_shared_size = request->dynamic_shared_size,
+                                .stack_size = (uint32_t)context->limits[CU_LIMIT_STACK_SIZE],
+                                .symbols = function->module->symbols,
+                                .host = &services,
+                                .owner = context}};
+    CUresult result = prepare(request, &kernel.code);
+    if (result)
+        return result;
+
+    /* The program may have set handlers of its own since the last look. */
+    if (!handlers_checked || !function->was_launched) {
+        guard_install();
+        handlers_checked = true;
+        if (!function->was_launched)
+            function->was_launched = true;
+    }
+
+    EngineTraits traits = engine_traits(kernel.code);
+    uint64_t blocks = (uint64_t)grid[0] * grid[1] * grid[2];
+    bool is_tiny = !traits.may_wait && blocks <= TINY_COST && traits.cost * blocks <= TINY_COST;
+    if (is_tiny && run_in_caller(stream, &kernel, request, blocks))
+        return CUDA_SUCCESS;
+    return enqueue(stream, &kernel, request, blocks, traits);
+}

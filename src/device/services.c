@@ -1,0 +1,67 @@
+/* All of these run inside guard_run(), on a kernel's behalf. */
+#include "device/services.h"
+
+#include "device/context.h"
+#include "device/guard.h"
+#include "device/print.h"
+
+enum { ASSERTION_SIZE = 4096 };
+
+static int print(const IrLaunch *launch, const char *format, const void *arguments)
+{
+    const Context *context = launch->owner;
+    return print_format(format, arguments, context->limits[CU_LIMIT_PRINTF_FIFO_SIZE]);
+}
+
+static void assertion(const IrLaunch *launch, const uint32_t block[3], const uint32_t thread[3],
+                      const char *text, const char *file, uint32_t line, const char *function)
+{
+    (void)launch;
+    /* The strings are the kernel's and may be wild, so they are read before any lock is taken. */
+    char message[ASSERTION_SIZE];
+    snprintf(message, sizeof message,
+             "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.", file, line,
+             function, block[0], block[1], block[2], thread[0], thread[1], thread[2], text);
+    guard_hold();
+    fprintf(stderr, "%s\n", message);
+    guard_release();
+}
+
+static void *allocate(const IrLaunch *launch, size_t size)
+{
+    guard_hold();
+    void *memory = heap_allocate(launch->owner, size);
+    guard_release();
+    return memory;
+}
+
+static void release(const IrLaunch *launch, void *memory)
+{
+    Context *context = launch->owner;
+    guard_hold();
+    if (memory && !heap_free(&context->heap, memory))
+        guard_fail(CUDA_ERROR_LAUNCH_FAILED,
+                   "free of memory that no kernel allocated, or that was freed already", NULL);
+    guard_release();
+}
+
+static void fault(const IrLaunch *launch, IrFault kind, const char *detail)
+{
+    static const struct {
+        CUresult code;
+        const char *cause;
+    } faults[] = {
+        [IR_FAULT_TRAP] = {CUDA_ERROR_LAUNCH_FAILED, "trap"},
+        [IR_FAULT_ASSERT] = {CUDA_ERROR_ASSERT, "an assertion did not hold"},
+        [IR_FAULT_ADDRESS] = {CUDA_ERROR_ILLEGAL_ADDRESS, "illegal address"},
+        [IR_FAULT_MISALIGNED] = {CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned address"},
+        [IR_FAULT_STACK] = {CUDA_ERROR_ILLEGAL_ADDRESS,
+                            "stack overflow (cudaLimitStackSize sets the size)"},
+        [IR_FAULT_CALL] = {CUDA_ERROR_INVALID_PC, "call through a bad function pointer"},
+        [IR_FAULT_DEADLOCK] = {CUDA_ERROR_LAUNCH_FAILED, "deadlock"},
+    };
+    (void)launch;
+    guard_fail(faults[kind].code, faults[kind].cause, detail);
+}
+
+const IrHost services = {print, assertion, allocate, release, fault};

@@ -1,0 +1,294 @@
+/* Kernels: their attributes, their launches and their occupancy. */
+#include "driver/driver.h"
+
+#include "device/launch.h"
+#include "device/settings.h"
+
+static CUresult check_function(const Function *function)
+{
+    DRIVER_TRY(driver_ready());
+    return function ? driver_usable(function->module->context) : CUDA_ERROR_INVALID_HANDLE;
+}
+
+static CUresult function_for(const void *answer, const Function *function)
+{
+    DRIVER_TRY(check_function(function));
+    return answer ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+static int constant_size(const IrModule *module)
+{
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < module->variables.count; i++)
+        if (module->variables.items[i].space == IR_SPACE_CONSTANT)
+            size += module->variables.items[i].size;
+    return (int)size;
+}
+
+static int attribute_of(const Function *function, CUfunction_attribute attribute)
+{
+    const IrKernel *info = function->info;
+    switch (attribute) {
+    case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return (int)module_most_threads(function);
+    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: return (int)info->shared_size;
+    case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: return constant_size(info->module);
+    case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: return (int)info->local_size;
+    case CU_FUNC_ATTRIBUTE_NUM_REGS: return FUNCTION_REGISTERS;
+    case CU_FUNC_ATTRIBUTE_PTX_VERSION: return (int)info->module->target;
+    case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return settings.model->capability;
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return function->most_dynamic_shared;
+    case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return function->carveout;
+    default: return 0;
+    }
+}
+
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function)
+{
+    DRIVER_TRY(function_for(value, function));
+    if ((unsigned)attribute >= CU_FUNC_ATTRIBUTE_MAX)
+        return CUDA_ERROR_INVALID_VALUE;
+    *value = attribute_of(function, attribute);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value)
+{
+    DRIVER_TRY(check_function(function));
+    int64_t room = (int64_t)model_most_shared(settings.model) - function->info->shared_size;
+    if (attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value >= 0 && value <= room)
+        function->most_dynamic_shared = value;
+    else if (attribute == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT &&
+             value >= CU_SHAREDMEM_CARVEOUT_DEFAULT && value <= CU_SHAREDMEM_CARVEOUT_MAX_SHARED)
+        function->carveout = value;
+    else if (attribute > CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET &&
+             attribute < CU_FUNC_ATTRIBUTE_MAX)
+        return driver_unsupported("a cluster of blocks");
+    else
+        return CUDA_ERROR_INVALID_VALUE;
+    return CUDA_SUCCESS;
+}
+
+/* Both are preferences, which a device is free to pass over. */
+CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config)
+{
+    DRIVER_TRY(check_function(function));
+    return (unsigned)config > CU_FUNC_CACHE_PREFER_EQUAL ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
+}
+
+CUresult cuFuncSetSharedMemConfig(CUfunction function, CUsharedconfig config)
+{
+    DRIVER_TRY(check_function(function));
+    return (unsigned)config > CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE ? CUDA_ERROR_INVALID_VALUE
+                                                                        : CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetModule(CUmodule *module, CUfunction function)
+{
+    DRIVER_TRY(function_for(module, function));
+    *module = function->module;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetName(const char **name, CUfunction function)
+{
+    DRIVER_TRY(function_for(name, function));
+    *name = function->info->entry->name;
+    return CUDA_SUCCESS;
+}
+
+/* ---- Launches ---- */
+
+static bool is_within(const uint32_t size[3], uint32_t x, uint32_t y, uint32_t z)
+{
+    return size[0] - 1 < x && size[1] - 1 < y && size[2] - 1 < z;
+}
+
+/* Why the launch cannot be, or NULL. */
+static const char *find_mistake(const LaunchRequest *request)
+{
+    const Function *function = request->function;
+    const IrFunction *entry = function->info->entry;
+    const uint32_t *block = request->block, *required = entry->required_block;
+    if (!is_within(request->grid, MODEL_GRID_WIDTH, MODEL_GRID_HEIGHT, MODEL_GRID_HEIGHT))
+        return "a grid has from 1 to 2147483647 x 65535 x 65535 blocks";
+    if (!is_within(block, MODEL_BLOCK_THREADS, MODEL_BLOCK_THREADS, MODEL_BLOCK_DEPTH) ||
+        block[0] * block[1] * block[2] > MODEL_BLOCK_THREADS)
+        return "a block has from 1 to 1024 threads, and at most 64 along z";
+    if (block[0] * block[1] * block[2] > module_most_threads(function))
+        return "the block is larger than the kernel's __launch_bounds__";
+    if (required[0] &&
+        (block[0] != required[0] || block[1] != required[1] || block[2] != required[2]))
+        return "the kernel requires another shape of block";
+    if (function->info->shared_size > MODEL_BLOCK_SHARED)
+        return "it has more than 48 KiB of static shared memory";
+    if (request->dynamic_shared_size > (uint32_t)function->most_dynamic_shared)
+        return "that is more shared memory than cudaFuncAttributeMaxDynamicSharedMemorySize allows";
+    if (entry->parameter_size > MODEL_PARAMETER_SIZE)
+        return "its parameters take more than 32764 bytes";
+    if (!entry->parameters.count || request->arguments)
+        return NULL;
+    const IrParameter *last = &entry->parameters.items[entry->parameters.count - 1];
+    return request->packed && request->packed_size >= (size_t)last->offset + last->size
+               ? NULL
+               : "arguments are missing";
+}
+
+/* Many programs never look at a launch's result, so the first refusal of each kernel is printed. */
+static CUresult refuse(const LaunchRequest *request, const char *mistake)
+{
+    const uint32_t *grid = request->grid, *block = request->block;
+    if (!atomic_exchange(&request->function->was_refused, true))
+        diagnostic_say("kernel %s was not launched with <<<(%u,%u,%u), (%u,%u,%u), %u>>>: %s",
+                       request->function->name, grid[0], grid[1], grid[2], block[0], block[1],
+                       block[2], request->dynamic_shared_size, mistake);
+    return CUDA_ERROR_INVALID_VALUE;
+}
+
+static bool read_extra(void **extra, LaunchRequest *request)
+{
+    for (; extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
+        if (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER)
+            request->packed = extra[1];
+        else if (extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE && extra[1])
+            request->packed_size = *(const size_t *)extra[1];
+        else
+            return false;
+    }
+    return !request->packed || !request->arguments;
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned int gridX, unsigned int gridY,
+                        unsigned int gridZ, unsigned int blockX, unsigned int blockY,
+                        unsigned int blockZ, unsigned int sharedBytes, CUstream stream,
+                        void **parameters, void **extra)
+{
+    DRIVER_TRY(driver_stream(stream, &stream));
+    if (!function || function->module->context != stream->context)
+        return CUDA_ERROR_INVALID_HANDLE;
+    LaunchRequest request = {.function = function,
+                             .grid = {gridX, gridY, gridZ},
+                             .block = {blockX, blockY, blockZ},
+                             .dynamic_shared_size = sharedBytes,
+                             .arguments = parameters};
+    if (extra && !read_extra(extra, &request))
+        return CUDA_ERROR_INVALID_VALUE;
+    const char *mistake = find_mistake(&request);
+    return mistake ? refuse(&request, mistake) : launch_kernel(stream, &request);
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
+                          void **extra)
+{
+    if (!config || (config->numAttrs && !config->attrs))
+        return CUDA_ERROR_INVALID_VALUE;
+    /* The other attributes are hints, or permit an overlap that need not happen. */
+    for (unsigned i = 0; i < config->numAttrs; i++) {
+        CUlaunchAttributeID id = config->attrs[i].id;
+        const CUlaunchAttributeValue *value = &config->attrs[i].value;
+        if ((unsigned)id > CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN)
+            return CUDA_ERROR_INVALID_VALUE;
+        if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE && value->cooperative)
+            return driver_unsupported("a cooperative launch");
+        if (id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT)
+            return driver_unsupported("a programmatic event");
+        if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
+            (value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) > 1)
+            return driver_unsupported("a cluster of blocks");
+    }
+    return cuLaunchKernel(function, config->gridDimX, config->gridDimY, config->gridDimZ,
+                          config->blockDimX, config->blockDimY, config->blockDimZ,
+                          config->sharedMemBytes, config->hStream, parameters, extra);
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int gridX, unsigned int gridY,
+                                   unsigned int gridZ, unsigned int blockX, unsigned int blockY,
+                                   unsigned int blockZ, unsigned int sharedBytes, CUstream stream,
+                                   void **parameters)
+{
+    CUlaunchAttribute cooperative = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
+    CUlaunchConfig config = {gridX,  gridY,       gridZ,  blockX,       blockY,
+                             blockZ, sharedBytes, stream, &cooperative, 1};
+    return cuLaunchKernelEx(&config, function, parameters, NULL);
+}
+
+/* ---- Occupancy ---- */
+
+static int resident_blocks(const Function *function, int threads, size_t dynamic_shared)
+{
+    if ((unsigned)threads > module_most_threads(function) ||
+        dynamic_shared > (size_t)function->most_dynamic_shared)
+        return 0;
+    return model_resident_blocks(settings.model, threads, FUNCTION_REGISTERS,
+                                 function->info->shared_size + dynamic_shared);
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, CUfunction function,
+                                                              int blockSize, size_t sharedBytes,
+                                                              unsigned int flags)
+{
+    DRIVER_TRY(function_for(blocks, function));
+    if (blockSize < 1 || flags > CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE)
+        return CUDA_ERROR_INVALID_VALUE;
+    *blocks = resident_blocks(function, blockSize, sharedBytes);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function,
+                                                     int blockSize, size_t sharedBytes)
+{
+    return cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, blockSize,
+                                                                sharedBytes, CU_OCCUPANCY_DEFAULT);
+}
+
+/* Of the sizes that keep the most threads resident, the largest. */
+CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *gridSize, int *blockSize,
+                                                   CUfunction function,
+                                                   CUoccupancyB2DSize sharedBytesOf,
+                                                   size_t sharedBytes, int blockSizeLimit,
+                                                   unsigned int flags)
+{
+    DRIVER_TRY(function_for(gridSize, function));
+    if (!blockSize || blockSizeLimit < 0 || flags > CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE)
+        return CUDA_ERROR_INVALID_VALUE;
+    int size = (int)module_most_threads(function), best_blocks = 0, best_size = 0;
+    if (blockSizeLimit && blockSizeLimit < size)
+        size = blockSizeLimit;
+    for (; size > 0; size = (size - 1) / IR_WARP_SIZE * IR_WARP_SIZE) {
+        int blocks =
+            resident_blocks(function, size, sharedBytesOf ? sharedBytesOf(size) : sharedBytes);
+        if (blocks * size > best_blocks * best_size) {
+            best_blocks = blocks;
+            best_size = size;
+        }
+    }
+    *gridSize = best_blocks * settings.model->multiprocessors;
+    *blockSize = best_size;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, CUfunction function,
+                                          CUoccupancyB2DSize sharedBytesOf, size_t sharedBytes,
+                                          int blockSizeLimit)
+{
+    return cuOccupancyMaxPotentialBlockSizeWithFlags(gridSize, blockSize, function, sharedBytesOf,
+                                                     sharedBytes, blockSizeLimit,
+                                                     CU_OCCUPANCY_DEFAULT);
+}
+
+CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, CUfunction function,
+                                                 int blocks, int blockSize)
+{
+    DRIVER_TRY(function_for(sharedBytes, function));
+    if (blocks < 1 || blockSize < 1 || resident_blocks(function, blockSize, 0) < blocks)
+        return CUDA_ERROR_INVALID_VALUE;
+    size_t fits = 0, too_much = (size_t)function->most_dynamic_shared + 1;
+    while (too_much - fits > 1) {
+        size_t middle = (fits + too_much) / 2;
+        if (resident_blocks(function, blockSize, middle) >= blocks)
+            fits = middle;
+        else
+            too_much = middle;
+    }
+    *sharedBytes = fits;
+    return CUDA_SUCCESS;
+}

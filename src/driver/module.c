@@ -1,0 +1,396 @@
+/* Modules, libraries and the linker. All three keep PTX, which is the only code this device runs.
+ */
+#include "driver/driver.h"
+
+#include "device/module.h"
+#include "device/settings.h"
+#include "support/file.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* What cuLinkComplete makes: this, then each source's name and text, then an empty name. */
+static const char linked_magic[] = "\177Heddle linked PTX";
+
+/* Sources, copied into their arena. */
+typedef struct {
+    Arena *arena;
+    LIST(PtxSource) list;
+} Sources;
+
+/* Where the caller wants to be told of errors. */
+typedef struct {
+    char *text;
+    size_t size;
+    void **length;
+} Log;
+
+struct CUlinkState_st {
+    Sources sources;
+    Log log;
+};
+
+struct CUlib_st {
+    Sources sources;
+    ManagedSet managed;
+};
+
+static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Of the options, only the logs mean anything here. */
+static CUresult read_options(unsigned count, const CUjit_option *options, void **values,
+                             Log *errors)
+{
+    if (count && (!options || !values))
+        return CUDA_ERROR_INVALID_VALUE;
+    Log logs[2] = {{0}, {0}};
+    for (unsigned i = 0; i < count; i++) {
+        Log *log = &logs[options[i] >= CU_JIT_ERROR_LOG_BUFFER];
+        if (options[i] == CU_JIT_INFO_LOG_BUFFER || options[i] == CU_JIT_ERROR_LOG_BUFFER) {
+            log->text = values[i];
+        } else if (options[i] == CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES ||
+                   options[i] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES) {
+            log->size = (unsigned)(uintptr_t)values[i];
+            log->length = &values[i];
+        }
+    }
+    for (int i = 0; i < 2; i++)
+        if (logs[i].text && logs[i].size)
+            logs[i].text[0] = 0;
+    *errors = logs[1];
+    return CUDA_SUCCESS;
+}
+
+static CUresult report(const Log *log, const Diagnostic *why, CUresult code)
+{
+    if (log->text && log->size) {
+        snprintf(log->text, log->size, "%s", why->text);
+        *log->length = (void *)strlen(log->text);
+    } else {
+        diagnostic_print(why);
+    }
+    return why->out_of_memory ? CUDA_ERROR_OUT_OF_MEMORY : code;
+}
+
+static void push_source(Sources *sources, const char *name, const char *text, size_t length)
+{
+    Arena *arena = sources->arena;
+    LIST_PUSH(arena, sources->list,
+              (PtxSource){arena_string(arena, name, strlen(name)),
+                          arena_string(arena, text, length), length});
+}
+
+static bool push_linked(Sources *sources, const char *at, size_t left, Diagnostic *why)
+{
+    while (left && *at) {
+        size_t name = strnlen(at, left) + 1;
+        size_t text = name < left ? strnlen(at + name, left - name) + 1 : left;
+        if (name + text >= left)
+            break;
+        push_source(sources, at, at + name, text - 1);
+        at += name + text;
+        left -= name + text;
+    }
+    return (left && !*at && sources->list.count) ||
+           diagnostic_set(why, "the linked image is cut short");
+}
+
+static bool push_image(Sources *sources, const char *name, const void *image, size_t size,
+                       Diagnostic *why)
+{
+    size_t magic = sizeof linked_magic;
+    if (size > magic && strncmp(image, linked_magic, magic) == 0)
+        return push_linked(sources, (const char *)image + magic,
+                           (size < PTRDIFF_MAX ? size : PTRDIFF_MAX) - magic, why);
+    PtxSource source;
+    if (!ptx_from_image(sources->arena, image, size, (uint32_t)settings.model->capability, &source,
+                        why))
+        return false;
+    push_source(sources, name && *name ? name : source.name, source.text, source.length);
+    return true;
+}
+
+static CUresult add_image(Sources *sources, const char *name, const void *image, size_t size,
+                          const Log *log)
+{
+    if (!image)
+        return CUDA_ERROR_INVALID_VALUE;
+    if (!sources->arena && !(sources->arena = arena_create()))
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    jmp_buf failure;
+    if (setjmp(failure))
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    arena_on_failure(sources->arena, &failure);
+    Diagnostic why = {0};
+    if (!push_image(sources, name, image, size, &why))
+        return report(log, &why, CUDA_ERROR_INVALID_IMAGE);
+    return CUDA_SUCCESS;
+}
+
+static CUresult add_file(Sources *sources, const char *path, const Log *log)
+{
+    if (!path)
+        return CUDA_ERROR_INVALID_VALUE;
+    Diagnostic why = {0};
+    size_t size;
+    char *bytes = file_read(path, &size);
+    if (!bytes) {
+        diagnostic_set(&why, "cannot read %s: %s", path, strerror(errno));
+        return report(log, &why, CUDA_ERROR_FILE_NOT_FOUND);
+    }
+    CUresult result = add_image(sources, path, bytes, size + 1, log);
+    free(bytes);
+    return result;
+}
+
+static void free_sources(Sources *sources)
+{
+    if (sources->arena)
+        arena_destroy(sources->arena);
+}
+
+static CUresult load(const Sources *sources, ManagedSet *managed, const Log *log, CUmodule *module)
+{
+    Context *context;
+    DRIVER_TRY(driver_context(&context));
+    if (!module)
+        return CUDA_ERROR_INVALID_VALUE;
+    Diagnostic why = {0};
+    CUresult result =
+        module_load(context, sources->list.items, sources->list.count, managed, module, &why);
+    return result ? report(log, &why, result) : CUDA_SUCCESS;
+}
+
+/* ---- Modules ---- */
+
+CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int optionCount,
+                            CUjit_option *options, void **values)
+{
+    Log log;
+    DRIVER_TRY(driver_ready());
+    DRIVER_TRY(read_options(optionCount, options, values, &log));
+    Sources sources = {0};
+    CUresult result = add_image(&sources, NULL, image, SIZE_MAX, &log);
+    if (!result)
+        result = load(&sources, NULL, &log, module);
+    free_sources(&sources);
+    return result;
+}
+
+CUresult cuModuleLoadData(CUmodule *module, const void *image)
+{
+    return cuModuleLoadDataEx(module, image, 0, NULL, NULL);
+}
+
+CUresult cuModuleLoadFatBinary(CUmodule *module, const void *image)
+{
+    return cuModuleLoadData(module, image);
+}
+
+CUresult cuModuleLoad(CUmodule *module, const char *path)
+{
+    DRIVER_TRY(driver_ready());
+    Log log = {0};
+    Sources sources = {0};
+    CUresult result = add_file(&sources, path, &log);
+    if (!result)
+        result = load(&sources, NULL, &log, module);
+    free_sources(&sources);
+    return result;
+}
+
+static CUresult check_module(const Module *module)
+{
+    DRIVER_TRY(driver_ready());
+    return module_is_loaded(module) ? driver_usable(module->context) : CUDA_ERROR_INVALID_HANDLE;
+}
+
+CUresult cuModuleUnload(CUmodule module)
+{
+    DRIVER_TRY(check_module(module));
+    DRIVER_TRY(context_synchronize(module->context));
+    module_unload(module);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *mode)
+{
+    if (!mode)
+        return CUDA_ERROR_INVALID_VALUE;
+    *mode = CU_MODULE_LAZY_LOADING;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name)
+{
+    DRIVER_TRY(check_module(module));
+    return function && name ? module_function(module, name, function) : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name)
+{
+    DRIVER_TRY(check_module(module));
+    if (!name || (!address && !bytes))
+        return CUDA_ERROR_INVALID_VALUE;
+    uint64_t start;
+    size_t size;
+    if (!module_variable(module, name, &start, &size))
+        return CUDA_ERROR_NOT_FOUND;
+    if (address)
+        *address = start;
+    if (bytes)
+        *bytes = size;
+    return CUDA_SUCCESS;
+}
+
+/* ---- Libraries ---- */
+
+CUresult cuLibraryLoadData(CUlibrary *library, const void *image, CUjit_option *jitOptions,
+                           void **jitValues, unsigned int jitOptionCount, CUlibraryOption *options,
+                           void **values, unsigned int optionCount)
+{
+    Log log;
+    DRIVER_TRY(driver_ready());
+    DRIVER_TRY(read_options(jitOptionCount, jitOptions, jitValues, &log));
+    if (!library || (optionCount && (!options || !values)))
+        return CUDA_ERROR_INVALID_VALUE;
+    CUlibrary fresh = calloc(1, sizeof *fresh);
+    if (!fresh)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    CUresult result = add_image(&fresh->sources, NULL, image, SIZE_MAX, &log);
+    if (result)
+        cuLibraryUnload(fresh);
+    else
+        *library = fresh;
+    return result;
+}
+
+CUresult cuLibraryGetModule(CUmodule *module, CUlibrary library)
+{
+    Context *context;
+    DRIVER_TRY(driver_context(&context));
+    if (!module || !library)
+        return CUDA_ERROR_INVALID_VALUE;
+    pthread_mutex_lock(&library_lock);
+    *module = module_sharing(&library->managed, context);
+    CUresult result =
+        *module ? CUDA_SUCCESS : load(&library->sources, &library->managed, &(Log){0}, module);
+    pthread_mutex_unlock(&library_lock);
+    return result;
+}
+
+CUresult cuLibraryUnload(CUlibrary library)
+{
+    DRIVER_TRY(driver_ready());
+    if (!library)
+        return CUDA_ERROR_INVALID_VALUE;
+    if (stream_in_host_function())
+        return CUDA_ERROR_NOT_PERMITTED;
+    for (Module *module; (module = module_sharing(&library->managed, NULL));) {
+        context_synchronize(module->context);
+        module_unload(module);
+    }
+    module_free_managed(&library->managed);
+    free_sources(&library->sources);
+    free(library);
+    return CUDA_SUCCESS;
+}
+
+/* ---- The linker ---- */
+
+CUresult cuLinkCreate(unsigned int optionCount, CUjit_option *options, void **values,
+                      CUlinkState *state)
+{
+    Log log;
+    DRIVER_TRY(driver_context(&(Context *){0}));
+    DRIVER_TRY(read_options(optionCount, options, values, &log));
+    if (!state)
+        return CUDA_ERROR_INVALID_VALUE;
+    *state = calloc(1, sizeof **state);
+    if (!*state)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    (*state)->log = log;
+    return CUDA_SUCCESS;
+}
+
+static CUresult check_input(CUlinkState state, CUjitInputType type, unsigned option_count,
+                            const CUjit_option *options, void **values)
+{
+    if (!state)
+        return CUDA_ERROR_INVALID_HANDLE;
+    if ((unsigned)type > CU_JIT_INPUT_FATBINARY)
+        return driver_unsupported("linking anything but PTX and fat binaries");
+    return read_options(option_count, options, values, &(Log){0});
+}
+
+CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void *data, size_t size,
+                       const char *name, unsigned int optionCount, CUjit_option *options,
+                       void **values)
+{
+    DRIVER_TRY(check_input(state, type, optionCount, options, values));
+    if (!data || !size)
+        return CUDA_ERROR_INVALID_VALUE;
+    /* The size may or may not count the zero after text. */
+    char *ended = calloc(size + 1, 1);
+    if (!ended)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    CUresult result =
+        add_image(&state->sources, name, memcpy(ended, data, size), size + 1, &state->log);
+    free(ended);
+    return result;
+}
+
+CUresult cuLinkAddFile(CUlinkState state, CUjitInputType type, const char *path,
+                       unsigned int optionCount, CUjit_option *options, void **values)
+{
+    DRIVER_TRY(check_input(state, type, optionCount, options, values));
+    return add_file(&state->sources, path, &state->log);
+}
+
+/* The sources are read here only so that their errors come when the caller expects them. */
+static CUresult try_linking(CUlinkState state)
+{
+    Arena *scratch = arena_create();
+    if (!scratch)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    Diagnostic why = {0};
+    bool linked = ptx_read(scratch, state->sources.list.items, state->sources.list.count, &why);
+    arena_destroy(scratch);
+    return linked ? CUDA_SUCCESS : report(&state->log, &why, CUDA_ERROR_INVALID_PTX);
+}
+
+static void *pack(const Sources *sources, size_t *size)
+{
+    const PtxSource *first = sources->list.items, *end = first + sources->list.count;
+    *size = sizeof linked_magic + 1;
+    for (const PtxSource *source = first; source < end; source++)
+        *size += strlen(source->name) + strlen(source->text) + 2;
+    char *image = arena_allocate(sources->arena, *size, 1), *at = stpcpy(image, linked_magic) + 1;
+    for (const PtxSource *source = first; source < end; source++)
+        at = stpcpy(stpcpy(at, source->name) + 1, source->text) + 1;
+    return image;
+}
+
+CUresult cuLinkComplete(CUlinkState state, void **image, size_t *size)
+{
+    if (!state)
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (!image || !state->sources.list.count)
+        return CUDA_ERROR_INVALID_VALUE;
+    DRIVER_TRY(try_linking(state));
+    jmp_buf failure;
+    if (setjmp(failure))
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    arena_on_failure(state->sources.arena, &failure);
+    *image = pack(&state->sources, size ? size : &(size_t){0});
+    return CUDA_SUCCESS;
+}
+
+CUresult cuLinkDestroy(CUlinkState state)
+{
+    if (!state)
+        return CUDA_ERROR_INVALID_HANDLE;
+    free_sources(&state->sources);
+    free(state);
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,248 @@
+/* Streams, host functions and events. */
+#include "driver/driver.h"
+
+#include "device/event.h"
+#include "device/print.h"
+#include "device/settings.h"
+
+HOST_THREAD_LOCAL bool driver_per_thread;
+
+static bool is_default(CUstream handle)
+{
+    return !handle || handle == CU_STREAM_LEGACY || handle == CU_STREAM_PER_THREAD;
+}
+
+CUresult driver_stream(CUstream handle, Stream **stream)
+{
+    if (!is_default(handle)) {
+        DRIVER_TRY(driver_ready());
+        *stream = handle;
+        return handle->alive ? driver_usable(handle->context) : CUDA_ERROR_INVALID_HANDLE;
+    }
+    Context *context;
+    DRIVER_TRY(driver_context(&context));
+    bool own = handle == CU_STREAM_PER_THREAD || (!handle && driver_per_thread);
+    *stream = own ? stream_of_thread(context) : context->legacy;
+    return *stream ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned int flags, int priority)
+{
+    Context *context;
+    DRIVER_TRY(driver_context(&context));
+    if (!stream || flags > CU_STREAM_NON_BLOCKING)
+        return CUDA_ERROR_INVALID_VALUE;
+    priority = priority < MODEL_GREATEST_PRIORITY ? MODEL_GREATEST_PRIORITY : priority;
+    *stream = stream_create(context, flags, priority > 0 ? 0 : priority);
+    return *stream ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuStreamCreate(CUstream *stream, unsigned int flags)
+{
+    return cuStreamCreateWithPriority(stream, flags, 0);
+}
+
+CUresult cuStreamDestroy(CUstream stream)
+{
+    DRIVER_TRY(driver_stream(stream, &(Stream *){0}));
+    if (is_default(stream))
+        return CUDA_ERROR_INVALID_HANDLE;
+    stream_destroy(stream);
+    return CUDA_SUCCESS;
+}
+
+static CUresult stream_for(const void *answer, CUstream *stream)
+{
+    DRIVER_TRY(driver_stream(*stream, stream));
+    return answer ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuStreamGetPriority(CUstream stream, int *priority)
+{
+    DRIVER_TRY(stream_for(priority, &stream));
+    *priority = stream->priority;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetFlags(CUstream stream, unsigned int *flags)
+{
+    DRIVER_TRY(stream_for(flags, &stream));
+    *flags = stream->flags;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetId(CUstream stream, unsigned long long *id)
+{
+    DRIVER_TRY(stream_for(id, &stream));
+    *id = stream->id;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetCtx(CUstream stream, CUcontext *context)
+{
+    DRIVER_TRY(stream_for(context, &stream));
+    *context = stream->context;
+    return CUDA_SUCCESS;
+}
+
+/* No call begins a capture. */
+CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status)
+{
+    DRIVER_TRY(stream_for(status, &stream));
+    *status = CU_STREAM_CAPTURE_STATUS_NONE;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuStreamQuery(CUstream stream)
+{
+    DRIVER_TRY(driver_stream(stream, &stream));
+    return stream_is_idle(stream) ? context_report(stream->context) : CUDA_ERROR_NOT_READY;
+}
+
+CUresult cuStreamSynchronize(CUstream stream)
+{
+    DRIVER_TRY(driver_stream(stream, &stream));
+    Context *context = stream->context;
+    stream_wait(stream);
+    return context_report(context);
+}
+
+/* ---- Host functions ---- */
+
+typedef struct {
+    Work work;
+    CUhostFn function;
+    CUstreamCallback callback; /* unlike a function, it is also called after a fault */
+    CUstream handle;
+    void *data;
+} HostCall;
+
+static void call_host(Work *work)
+{
+    const HostCall *call = (const HostCall *)work;
+    CUresult status = (CUresult)work->stream->context->fault;
+    print_flush();
+    if (call->callback)
+        call->callback(call->handle, status, call->data);
+    else if (!status)
+        call->function(call->data);
+}
+
+static CUresult submit_call(HostCall call)
+{
+    Stream *stream;
+    DRIVER_TRY(driver_stream(call.handle, &stream));
+    if (!call.function && !call.callback)
+        return CUDA_ERROR_INVALID_VALUE;
+    HostCall *copy = malloc(sizeof *copy);
+    if (!copy)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    *copy = call;
+    copy->work.call = call_host;
+    return stream_submit(stream, &copy->work, NULL);
+}
+
+CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *userData)
+{
+    return submit_call((HostCall){.function = function, .handle = stream, .data = userData});
+}
+
+CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void *userData,
+                             unsigned int flags)
+{
+    if (flags)
+        return CUDA_ERROR_INVALID_VALUE;
+    return submit_call((HostCall){.callback = callback, .handle = stream, .data = userData});
+}
+
+/* ---- Events ---- */
+
+static CUresult check_event(const Event *event)
+{
+    DRIVER_TRY(driver_ready());
+    return event && event->alive ? driver_usable(event->context) : CUDA_ERROR_INVALID_HANDLE;
+}
+
+CUresult cuEventCreate(CUevent *event, unsigned int flags)
+{
+    Context *context;
+    DRIVER_TRY(driver_context(&context));
+    unsigned known = CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING | CU_EVENT_INTERPROCESS;
+    if (!event || flags & ~known ||
+        (flags & CU_EVENT_INTERPROCESS && !(flags & CU_EVENT_DISABLE_TIMING)))
+        return CUDA_ERROR_INVALID_VALUE;
+    *event = event_create(context, flags);
+    return *event ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuEventDestroy(CUevent event)
+{
+    DRIVER_TRY(check_event(event));
+    event_destroy(event);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned int flags)
+{
+    DRIVER_TRY(driver_stream(stream, &stream));
+    DRIVER_TRY(check_event(event));
+    if (flags > CU_EVENT_RECORD_EXTERNAL)
+        return CUDA_ERROR_INVALID_VALUE;
+    return event->context == stream->context ? event_record(event, stream)
+                                             : CUDA_ERROR_INVALID_HANDLE;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream)
+{
+    return cuEventRecordWithFlags(event, stream, CU_EVENT_RECORD_DEFAULT);
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags)
+{
+    DRIVER_TRY(driver_stream(stream, &stream));
+    DRIVER_TRY(check_event(event));
+    if (flags > CU_EVENT_WAIT_EXTERNAL)
+        return CUDA_ERROR_INVALID_VALUE;
+    EventState state;
+    if (event_read(event, &state))
+        return CUDA_SUCCESS;
+    Work *wait = malloc(sizeof *wait);
+    if (!wait)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    *wait = (Work){.after = state.mark};
+    return stream_submit(stream, wait, NULL);
+}
+
+CUresult cuEventQuery(CUevent event)
+{
+    DRIVER_TRY(check_event(event));
+    EventState state;
+    return event_read(event, &state) ? context_report(event->context) : CUDA_ERROR_NOT_READY;
+}
+
+CUresult cuEventSynchronize(CUevent event)
+{
+    DRIVER_TRY(check_event(event));
+    Context *context = event->context;
+    EventState state;
+    if (!event_read(event, &state))
+        stream_wait_for(state.mark);
+    return context_report(context);
+}
+
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end)
+{
+    if (!milliseconds)
+        return CUDA_ERROR_INVALID_VALUE;
+    DRIVER_TRY(check_event(start));
+    DRIVER_TRY(check_event(end));
+    EventState from, to;
+    bool started = event_read(start, &from), ended = event_read(end, &to);
+    if (!from.mark.stream || !to.mark.stream || start->context != end->context ||
+        (start->flags | end->flags) & CU_EVENT_DISABLE_TIMING)
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (!started || !ended)
+        return CUDA_ERROR_NOT_READY;
+    *milliseconds = (float)((double)(int64_t)(to.time - from.time) / (double)HOST_MILLISECOND);
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,22 @@
+/* What depends on the processor: spinning, switching stacks and the floating-point mode. */
+#ifndef HEDDLE_SUPPORT_MACHINE_H
+#define HEDDLE_SUPPORT_MACHINE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MACHINE_CACHE_LINE = 64 };
+
+/* One step of a loop that waits for another core. */
+void machine_relax(void);
+
+/*
+ * Calls `body` on the given stack, rounding to nearest with subnormals kept and no traps. The
+ * caller's floating-point mode and flags come back afterwards.
+ */
+void machine_call_on_stack(void *stack, size_t size, void (*body)(void *), void *argument);
+
+/* Where a thread was when a signal came, from the handler's third argument; 0 if not known. */
+uintptr_t machine_interrupted_at(const void *signal_context);
+
+#endif
