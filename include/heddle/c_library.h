@@ -5,17 +5,12 @@
 
 #include "math_overloads.h"
 
-#include <assert.h>
-#include <ctype.h>
-#include <limits.h>
-#include <math.h>
 #include <stddef.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
-/* The device provides these. clang turns printf into a call of vprintf. */
+/*
+ * The device provides these; clang turns printf into a call of vprintf. They come first because
+ * clang's wrapper of <new>, which any C++ header may include, builds new and delete on them.
+ */
 extern "C" {
 __device__ int printf(const char *format, ...);
 __device__ void *malloc(size_t size) __attribute__((nothrow, malloc));
@@ -23,6 +18,15 @@ __device__ void free(void *memory) __attribute__((nothrow));
 __device__ void __assertfail(const char *condition, const char *file, unsigned int line,
                              const char *function, size_t character_size);
 }
+
+#include <assert.h>
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
 
 /*
  * Not noreturn, and neither is __assertfail: the compiler would take a failure as the end of the
@@ -44,7 +48,7 @@ __HEDDLE_DEVICE void __brkpt()
 }
 
 /* The tables of abstract classes name it. */
-extern "C" inline __device__ __attribute__((used, nodebug)) void __cxa_pure_virtual()
+extern "C" inline __device__ __attribute__((nodebug)) void __cxa_pure_virtual()
 {
     __trap();
 }
@@ -111,7 +115,6 @@ using ::memset;
 using ::printf;
 } // namespace std
 
-/* clang's wrapper of <new> builds the device's new and delete on malloc and free. */
 #include <limits>
 #include <new>
 #include <type_traits>

@@ -49,7 +49,7 @@ template <class _Real> __HEDDLE_PART _Real logarithm_plus(_Real x, _Real extra)
 {
     log_argument<_Real> reduced = reduce_for_log(x);
     _Real tail = log_tail(reduced.f, fused(reduced.exponent, format<_Real>::log2_low, extra));
-    return fused(reduced.exponent, format<_Real>::log2_high, reduced.f) + tail;
+    return fused(reduced.exponent, format<_Real>::log2_high, reduced.f + tail);
 }
 
 template <class _Real> __HEDDLE_PART _Real logarithm(_Real x)
