@@ -14,6 +14,7 @@
 #include "math_overloads.h"
 #include "memory_access.h"
 #include "min_max.h"
+#include "ordered_atomics.h"
 #include "packed_integers.h"
 #include "synchronisation.h"
 

@@ -137,10 +137,16 @@ __HEDDLE_MATCH(long long, long long, 64)
 __HEDDLE_MATCH(unsigned long long, long long, 64)
 __HEDDLE_MATCH(double, long long, 64)
 
-#define __HEDDLE_REDUCE(name, T, builtin)                                \
-    __HEDDLE_YIELDING __HEDDLE_DEVICE T name(unsigned int mask, T value) \
-    {                                                                    \
-        return builtin(value, mask);                                     \
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+#define __HEDDLE_FROM_SM_80 __attribute__((unavailable("compile with -arch=sm_80 or later")))
+#else
+#define __HEDDLE_FROM_SM_80
+#endif
+
+#define __HEDDLE_REDUCE(name, T, builtin)                                                    \
+    __HEDDLE_YIELDING __HEDDLE_DEVICE __HEDDLE_FROM_SM_80 T name(unsigned int mask, T value) \
+    {                                                                                        \
+        return builtin(value, mask);                                                         \
     }
 __HEDDLE_REDUCE(__reduce_add_sync, int, __nvvm_redux_sync_add)
 __HEDDLE_REDUCE(__reduce_min_sync, int, __nvvm_redux_sync_min)

@@ -42,6 +42,21 @@ static __device__ void atomics()
     LEAVES(atomicCAS, unsigned short, 1, 2, (unsigned short)1, (unsigned short)2)
 }
 
+static __device__ void ordered_atomics()
+{
+    LEAVES(__nv_atomic_fetch_add, float, 1, 3, 2, __NV_ATOMIC_ACQ_REL, __NV_THREAD_SCOPE_DEVICE)
+    LEAVES(__nv_atomic_fetch_sub, long long, 1, -1, 2, __NV_ATOMIC_RELAXED)
+    LEAVES(__nv_atomic_fetch_max, unsigned, 1, ~0u, ~0u, __NV_ATOMIC_RELEASE,
+           __NV_THREAD_SCOPE_BLOCK)
+    LEAVES(__nv_atomic_exchange_n, double, 1, 2, 2, __NV_ATOMIC_SEQ_CST)
+    int *place = own(0), expected = 4;
+    __nv_atomic_store_n(place, 5, __NV_ATOMIC_RELEASE);
+    EXPECT(!__nv_atomic_compare_exchange_n(place, &expected, 6, false, __NV_ATOMIC_ACQUIRE,
+                                           __NV_ATOMIC_RELAXED) &&
+           expected == 5);
+    EXPECT(__nv_atomic_load_n(place, __NV_ATOMIC_ACQUIRE) == 5);
+}
+
 template <class T> static __device__ bool same(T a, T b)
 {
     unsigned char first[sizeof a], second[sizeof b];
@@ -91,6 +106,7 @@ static __device__ void warps()
 static __global__ void checks()
 {
     atomics();
+    ordered_atomics();
     hints<signed char>(-3);
     hints<short>(-300);
     hints(1.5f);
