@@ -1,0 +1,255 @@
+/* Branches, calls and returns. */
+#include "ptx/instruction.h"
+
+IrValue *ptx_helper(IrBuilder *builder, IrHelper helper, IrType type, uint32_t count,
+                    IrValue *const *operands)
+{
+    IrValue *value = ir_emit(builder, IR_HELPER, type, count, operands);
+    value->imm = helper;
+    return value;
+}
+
+/* What follows an unconditional transfer is reached only through a label. */
+static void start_unreachable(PtxInstruction *in)
+{
+    ptx_enter_block(in->reader, ir_block_create(in->builder->function));
+}
+
+static PtxSymbol *label_operand(const PtxInstruction *in, uint32_t index)
+{
+    const PtxOperand *operand = in->operands[index];
+    if (operand->kind != PTX_OPERAND_SYMBOL || operand->symbol->kind != PTX_SYMBOL_LABEL)
+        ptx_reject(in, "needs a label, found %.*s", PTX_SHOW(operand->name));
+    return operand->symbol;
+}
+
+void ptx_expand_branch(PtxInstruction *in)
+{
+    ptx_ignore(in, "uni");
+    IrBlock *target = ptx_label_block(in->reader, label_operand(in, 0));
+    if (!in->guard) {
+        ir_jump(in->builder, target);
+        start_unreachable(in);
+        return;
+    }
+    IrBlock *next = ir_block_create(in->builder->function);
+    ir_branch(in->builder, in->guard, target, next);
+    in->builder->block = next;
+}
+
+static void search_targets(IrBuilder *builder, IrValue *index, IrBlock **targets, uint32_t first,
+                           uint32_t end)
+{
+    uint32_t other = first + 1, middle = first + (end - first) / 2;
+    while (other < end && targets[other] == targets[first])
+        other++;
+    if (other == end) {
+        ir_jump(builder, targets[first]);
+        return;
+    }
+    IrBlock *below = ir_block_create(builder->function),
+            *above = ir_block_create(builder->function);
+    ir_branch(builder, ir_binary_imm(builder, IR_LT_U, index, middle), below, above);
+    builder->block = below;
+    search_targets(builder, index, targets, first, middle);
+    builder->block = above;
+    search_targets(builder, index, targets, middle, end);
+}
+
+void ptx_expand_indexed_branch(PtxInstruction *in)
+{
+    ptx_must_choose(in, "idx");
+    ptx_ignore(in, "uni");
+    const PtxSymbol *table = label_operand(in, 1);
+    if (!table->targets.count)
+        ptx_reject(in, "needs a .branchtargets list declared before it");
+    search_targets(in->builder, ptx_source_bits(in, 0, 32), table->targets.items, 0,
+                   table->targets.count);
+    start_unreachable(in);
+}
+
+void ptx_expand_leave(PtxInstruction *in)
+{
+    ptx_ignore(in, "uni");
+    if (in->variant == IR_TRAP)
+        ir_leaf(in->builder, IR_TRAP, IR_VOID, IR_FAULT_TRAP);
+    else if (in->variant == IR_EXIT && !in->builder->function->is_kernel)
+        ir_leaf(in->builder, IR_EXIT, IR_VOID, 0);
+    else
+        ptx_return(in->reader);
+    start_unreachable(in);
+}
+
+/* The functions that the device provides. */
+typedef struct {
+    const char *name;
+    IrHelper helper;
+    uint16_t result; /* in bits; 0 for none */
+    uint32_t count;  /* of arguments */
+    uint16_t arguments[5];
+} Builtin;
+
+static const Builtin builtins[] = {
+    {"vprintf", IR_HELPER_PRINT, 32, 2, {64, 64}},
+    {"malloc", IR_HELPER_ALLOCATE, 64, 1, {64}},
+    {"free", IR_HELPER_RELEASE, 0, 1, {64}},
+    {"__assertfail", IR_HELPER_ASSERTION, 0, 5, {64, 64, 32, 64, 64}},
+};
+
+static PtxSymbol *as_parameter(const PtxOperand *operand)
+{
+    bool is_parameter =
+        operand->kind == PTX_OPERAND_SYMBOL && operand->symbol->kind == PTX_SYMBOL_PARAMETER;
+    return is_parameter ? operand->symbol : NULL;
+}
+
+/* How one argument or result is cut into words. */
+typedef struct {
+    unsigned bits;
+    uint32_t count;
+} Shape;
+
+/* The callee's, if it is known: compilers may align a call's copy differently. */
+static Shape shape_of(const PtxInstruction *in, const PtxOperand *operand,
+                      const PtxDeclaration *formal)
+{
+    if (!formal && as_parameter(operand))
+        formal = operand->symbol->declaration;
+    if (formal)
+        return (Shape){ptx_word_bits(formal), ptx_word_count(formal)};
+    if (operand->kind != PTX_OPERAND_REGISTER)
+        ptx_decline(in);
+    return (Shape){operand->place->bits, 1};
+}
+
+/* Whether the word at `offset`, or its low half, lies in a parameter: 64, 32 or 0 bits. */
+static unsigned bits_inside(const PtxSymbol *parameter, uint32_t offset, unsigned bits)
+{
+    uint64_t size = parameter->count ? (uint64_t)parameter->count * parameter->registers->bits : 0;
+    return 8ULL * offset + bits <= size ? bits : 32;
+}
+
+static IrValue *argument_word(PtxInstruction *in, const PtxOperand *operand, Shape shape,
+                              uint32_t word)
+{
+    PtxSymbol *parameter = as_parameter(operand);
+    if (!parameter && shape.count > 1)
+        ptx_decline(in);
+    if (!parameter) {
+        bool is_narrow = operand->kind == PTX_OPERAND_REGISTER && operand->place->bits < shape.bits;
+        IrValue *value =
+            ptx_value(in, operand, ptx_plain_type(is_narrow ? operand->place->bits : shape.bits));
+        return ir_resize(in->builder, value, shape.bits, false);
+    }
+    uint32_t offset = word * shape.bits / 8;
+    IrValue *value =
+        ptx_parameter_read(in, parameter, offset, bits_inside(parameter, offset, shape.bits));
+    return ir_resize(in->builder, value, shape.bits, false);
+}
+
+static void result_word(PtxInstruction *in, const PtxOperand *operand, uint32_t word,
+                        IrValue *value)
+{
+    PtxSymbol *parameter = as_parameter(operand);
+    if (!parameter && word)
+        ptx_decline(in);
+    if (!parameter) {
+        bool is_narrow =
+            operand->kind == PTX_OPERAND_REGISTER && operand->place->bits < value->type.bits;
+        ptx_write(in, operand,
+                  is_narrow ? ir_resize(in->builder, value, operand->place->bits, false) : value,
+                  false);
+        return;
+    }
+    uint32_t offset = word * value->type.bits / 8;
+    unsigned bits = bits_inside(parameter, offset, value->type.bits < 8 ? 8 : value->type.bits);
+    ptx_parameter_write(in, parameter, offset, ir_resize(in->builder, value, bits, false));
+}
+
+typedef struct {
+    const PtxOperand *results, *target, *arguments;
+} Call;
+
+static void check_counts(const PtxInstruction *in, const Call *call, uint32_t arguments,
+                         uint32_t results)
+{
+    if (call->arguments->count != arguments || call->results->count > results)
+        ptx_reject(in, "does not match the parameters or results of %.*s",
+                   PTX_SHOW(call->target->name));
+}
+
+static void call_builtin(PtxInstruction *in, const Call *call)
+{
+    const Builtin *builtin = builtins;
+    while (!ptx_text_is(call->target->name, builtin->name))
+        if (++builtin == builtins + PTX_COUNT(builtins))
+            ptx_unsupported(in->reader, "nothing defines %.*s; link the file that does",
+                            PTX_SHOW(call->target->name));
+    check_counts(in, call, builtin->count, builtin->result != 0);
+    IrValue *operands[IR_HELPER_OPERANDS];
+    uint32_t count = 0;
+    for (const PtxOperand *argument = call->arguments->first;
+         argument && count < IR_HELPER_OPERANDS; argument = argument->next, count++)
+        operands[count] = argument_word(in, argument, (Shape){builtin->arguments[count], 1}, 0);
+    IrValue *result =
+        ptx_helper(in->builder, builtin->helper, (IrType){builtin->result, 0}, count, operands);
+    if (call->results->count)
+        result_word(in, call->results->first, 0, result);
+    if (builtin->helper == IR_HELPER_ASSERTION) {
+        ir_leaf(in->builder, IR_TRAP, IR_VOID, IR_FAULT_ASSERT);
+        start_unreachable(in);
+    }
+}
+
+/* `callee` is NULL for a call through a pointer. */
+static void call_function(PtxInstruction *in, const Call *call, const PtxSymbol *callee)
+{
+    IrValueList operands = {0};
+    if (callee)
+        check_counts(in, call, callee->header->parameters.count, callee->header->results.count);
+    else
+        LIST_PUSH(in->reader->scratch, operands, ptx_value(in, call->target, ptx_plain_type(64)));
+    uint32_t index = 0, part = 0;
+    for (const PtxOperand *argument = call->arguments->first; argument; argument = argument->next) {
+        Shape shape =
+            shape_of(in, argument, callee ? &callee->header->parameters.items[index++] : NULL);
+        if (operands.count + shape.count > PTX_MAX_PARAMETERS)
+            ptx_reject(in, "exceeds the limit of %d bytes of parameters", PTX_MAX_PARAMETERS);
+        for (uint32_t word = 0; word < shape.count; word++)
+            LIST_PUSH(in->reader->scratch, operands, argument_word(in, argument, shape, word));
+    }
+    IrValue *value = ir_emit(in->builder, IR_CALL, IR_VOID, operands.count, operands.items);
+    value->callee = callee ? callee->function : NULL;
+    index = 0;
+    for (const PtxOperand *result = call->results->first; result; result = result->next) {
+        Shape shape = shape_of(in, result, callee ? &callee->header->results.items[index++] : NULL);
+        if (part + shape.count > PTX_MAX_PARAMETERS)
+            ptx_reject(in, "exceeds the limit of %d bytes of results", PTX_MAX_PARAMETERS);
+        for (uint32_t word = 0; word < shape.count; word++)
+            result_word(in, result, word,
+                        ir_part(in->builder, value, (IrType){(uint16_t)shape.bits, 0}, part++));
+    }
+}
+
+void ptx_expand_call(PtxInstruction *in)
+{
+    static const PtxOperand empty = {.kind = PTX_OPERAND_LIST};
+    ptx_ignore(in, "uni");
+    ptx_need_operands(in, 1, 4);
+    uint32_t at = in->count > 1 && in->operands[0]->kind == PTX_OPERAND_LIST;
+    bool has_arguments = at + 1 < in->count && in->operands[at + 1]->kind == PTX_OPERAND_LIST;
+    Call call = {at ? in->operands[0] : &empty, in->operands[at],
+                 has_arguments ? in->operands[at + 1] : &empty};
+    if (call.target->kind == PTX_OPERAND_REGISTER) {
+        call_function(in, &call, NULL);
+        return;
+    }
+    const PtxSymbol *callee = call.target->symbol;
+    if (call.target->kind != PTX_OPERAND_SYMBOL || callee->kind != PTX_SYMBOL_FUNCTION ||
+        (callee->is_defined && callee->header->is_kernel))
+        ptx_reject(in, "needs a device function, found %.*s", PTX_SHOW(call.target->name));
+    if (callee->is_defined)
+        call_function(in, &call, callee);
+    else
+        call_builtin(in, &call);
+}

@@ -1,0 +1,79 @@
+/* cp.async. The copy is made at once, so there is never anything to wait for. */
+#include "ptx/instruction.h"
+
+static void copy_whole(IrBuilder *builder, PtxAddress to, PtxAddress from)
+{
+    IrValue *load = ir_load(builder, IR_I32, from.access, from.base, from.offset), *words[4];
+    for (unsigned i = 0; i < from.access.count; i++)
+        words[i] = from.access.count > 1 ? ir_part(builder, load, IR_I32, i) : load;
+    ir_store(builder, to.access, to.base, to.offset, words);
+}
+
+/* Zeros, then a loop over the `size` bytes that may be read. */
+static void copy_part(PtxInstruction *in, PtxAddress to, PtxAddress from, IrValue *size,
+                      IrBlock *done)
+{
+    IrBuilder *builder = in->builder;
+    IrValue *zero = ptx_word(builder, 0);
+    ir_store(builder, to.access, to.base, to.offset, (IrValue *[]){zero, zero, zero, zero});
+    uint32_t counter = ir_variable_create(builder->function, IR_I32);
+    IrBlock *loop = ir_block_create(builder->function);
+    ir_set(builder, counter, zero);
+    ir_branch(builder, ir_binary_imm(builder, IR_EQ, size, 0), done, loop);
+
+    builder->block = loop;
+    to.access.count = from.access.count = 1;
+    IrValue *index = ir_get(builder, counter);
+    IrValue *source = ir_binary(builder, IR_ADD, from.base,
+                                ir_resize(builder, index, from.base->type.bits, false));
+    IrValue *target =
+        ir_binary(builder, IR_ADD, to.base, ir_resize(builder, index, to.base->type.bits, false));
+    IrValue *byte = ir_load(builder, IR_I8, from.access, source, from.offset);
+    ir_store(builder, to.access, target, to.offset, &byte);
+    index = ir_binary_imm(builder, IR_ADD, index, 1);
+    ir_set(builder, counter, index);
+    ir_branch(builder, ir_binary(builder, IR_LT_U, index, size), loop, done);
+}
+
+/* The fourth operand is a count of bytes, or a predicate that says to read none. */
+static IrValue *bytes_to_read(PtxInstruction *in, IrValue *whole)
+{
+    const PtxOperand *operand = in->operands[3];
+    if (operand->kind != PTX_OPERAND_REGISTER || operand->place->bits != 1)
+        return ptx_source_bits(in, 3, 32);
+    return ir_select(in->builder, ptx_source_bits(in, 3, 1), ptx_word(in->builder, 0), whole);
+}
+
+void ptx_expand_copy(PtxInstruction *in)
+{
+    IrBuilder *builder = in->builder;
+    if (!ptx_take(in, "async") || ptx_take(in, "bulk"))
+        ptx_decline(in);
+    if (ptx_choose(in, "commit_group wait_group wait_all") >= 0)
+        return;
+    IrAccess shared = {.space = ptx_take_space(in)}, global = {.space = ptx_take_space(in)};
+    if (shared.space != IR_SPACE_SHARED || global.space != IR_SPACE_GLOBAL)
+        ptx_decline(in);
+    uint32_t policies = ptx_take_ordering(in, &global);
+    ptx_need_operands(in, 3 + policies, 4 + policies);
+    IrValue *whole = ptx_source_bits(in, 2, 32);
+    if (!ir_equals(whole, 4) && !ir_equals(whole, 8) && !ir_equals(whole, 16))
+        ptx_reject(in, "copies 4, 8 or 16 bytes");
+    shared.count = global.count = (uint8_t)(whole->imm / 4);
+    PtxAddress to = ptx_address(in, in->operands[0], shared);
+    PtxAddress from = ptx_address(in, in->operands[1], global);
+    IrValue *size = in->count == 4 + policies ? bytes_to_read(in, whole) : whole;
+    if (ir_equals(size, whole->imm)) {
+        copy_whole(builder, to, from);
+        return;
+    }
+    IrBlock *all = ir_block_create(builder->function), *part = ir_block_create(builder->function);
+    IrBlock *done = ir_block_create(builder->function);
+    ir_branch(builder, ir_binary(builder, IR_LT_U, size, whole), part, all);
+    builder->block = part;
+    copy_part(in, to, from, size, done);
+    builder->block = all;
+    copy_whole(builder, to, from);
+    ir_jump(builder, done);
+    builder->block = done;
+}
