@@ -5,7 +5,8 @@
 #include "device/settings.h"
 #include "driver/pools.h"
 
-enum { MOST_NESTED = 256, MOST_STACK_SIZE = 512 << 10, STACK_GRANULE = 16 };
+/* The stack of contexts is in static thread-local storage, of which dlopen has only 512 bytes. */
+enum { MOST_NESTED = 32, MOST_STACK_SIZE = 512 << 10, STACK_GRANULE = 16 };
 
 typedef struct {
     Context context;
