@@ -85,9 +85,9 @@ static const Case cases[] = {
     {"odd shapes", {3, 2, 2}, {5, 3, 7}, .body = "mov.u32 %r0, %g;", .expected = own_number},
     {"phis move in parallel", .block = {40},
      .body = "mov.u32 %r1, 1; mov.u32 %r2, 2; mov.u32 %r3, %t;\n"
-             "again: setp.eq.u32 %p1, %r3, 0; @%p1 bra out; sub.u32 %r3, %r3, 1;\n"
+             "again: setp.eq.u32 %p1, %r3, 0; @%p1 bra end; sub.u32 %r3, %r3, 1;\n"
              "mov.u32 %r4, %r1; mov.u32 %r1, %r2; mov.u32 %r2, %r4; bra again;\n"
-             "out: mad.lo.u32 %r0, %r1, 10, %r2;",
+             "end: mad.lo.u32 %r0, %r1, 10, %r2;",
      .expected = swapped},
     {"lanes reconverge after a loop", .block = {64},
      .body = "mul.lo.u32 %r1, %t, 100; again: sub.s32 %r1, %r1, 1; setp.gt.s32 %p1, %r1, 0;\n"
