@@ -7,7 +7,7 @@ $(DRIVER): $(DRIVER_OBJECTS) $(CORE) src/driver/exports.map
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -shared -o $@ $(DRIVER_OBJECTS) $(CORE) $(CORE_LIBS) \
 		-Wl,-soname,libheddle.so,--version-script=src/driver/exports.map \
-		-Wl,-Bsymbolic,-z,now,-z,nodelete
+		-Wl,-Bsymbolic,-z,defs,-z,now,-z,nodelete
 
 $(BUILD)/cuda/driver/libcuda.so.1: | $(DRIVER)
 	@mkdir -p $(@D)
@@ -20,3 +20,27 @@ $(BUILD)/cuda/lib64/stubs/libcuda.so: $(DRIVER)
 		$(CC) -shared -fPIC -xc - -o $@ -Wl,-soname,libcuda.so.1
 
 ALL += $(DRIVER) $(BUILD)/cuda/driver/libcuda.so.1 $(BUILD)/cuda/lib64/stubs/libcuda.so
+
+DRIVER_TEST := $(BUILD)/tests/driver/driver_test
+$(DRIVER_TEST): $(call objects,tests/driver) $(DRIVER)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $^ -o $@ -Wl,-rpath,$(abspath $(dir $(DRIVER))) -lm -ldl -pthread
+
+# The same tests with ThreadSanitizer in all the code that threads share.
+$(BUILD)/obj/tsan/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(HEDDLE_CFLAGS) -O1 -g -fsanitize=thread -MMD -MP -c $< -o $@
+
+$(DRIVER_TEST)_tsan: $(patsubst $(BUILD)/obj/%,$(BUILD)/obj/tsan/%,\
+		$(DRIVER_OBJECTS) $(call objects,src/engine tests/driver)) $(CORE)
+	@mkdir -p $(@D)
+	$(CC) -fsanitize=thread $^ -o $@ $(CORE_LIBS)
+
+TESTS += test-driver test-driver-tsan
+test-driver: $(DRIVER_TEST)
+	HEDDLE_CACHE=$(abspath $(BUILD))/test-cache $<
+	HEDDLE_ENGINE=interp $<
+
+# Older releases of ThreadSanitizer cannot cope with how far today's kernels randomise addresses.
+test-driver-tsan: $(DRIVER_TEST)_tsan
+	HEDDLE_ENGINE=interp STRESS_CALLS=8000 setarch -R $< 'stress_*'

@@ -109,8 +109,8 @@ static void *find_entry(const char *symbol, int version, bool per_thread)
     static const char *const suffixes[] = {"_v2_ptds", "_v2_ptsz", "_ptds", "_ptsz", "_v2", ""};
     enum { FIRST_PLAIN = 4, LAST = 5 };
     Dl_info self;
-    if (strncmp(symbol, "cu", 2) != 0 || has_changed(symbol, version) ||
-        !dladdr(&heddle_driver, &self))
+    if (strncmp(symbol, "cu", 2) != 0 || symbol[2] < 'A' || symbol[2] > 'Z' ||
+        has_changed(symbol, version) || !dladdr(&heddle_driver, &self))
         return NULL;
     void *library = dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD), *entry = NULL;
     if (!library)
