@@ -13,11 +13,12 @@
 #include "device/settings.h"
 #include "device/watchdog.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
     PARAMETER_ALIGNMENT = 64,
-    TINY_PARAMETERS = 4096,
+    USUAL_PARAMETERS = 4096,
     /* In instructions. Handing work to another core and back takes about as long as this many. */
     TINY_COST = 16384,
     GRAIN_COST = 8192,
@@ -252,18 +253,13 @@ static void copy_parameters(char *to, const LaunchRequest *request)
     }
 }
 
-static bool run_in_caller(Stream *stream, Kernel *kernel, const LaunchRequest *request,
-                          uint64_t blocks)
+static bool run_in_caller(Stream *stream, const Kernel *kernel, uint64_t blocks)
 {
-    if (request->function->info->entry->parameter_size > TINY_PARAMETERS || !stream_claim(stream))
+    if (!stream_claim(stream))
         return false;
     Seat *seat = pool_take_seat();
     if (seat) {
-        _Alignas(PARAMETER_ALIGNMENT) char parameters[TINY_PARAMETERS];
-        copy_parameters(parameters, request);
-        kernel->launch.parameters = parameters;
         run_blocks(kernel, seat, 0, blocks);
-        kernel->launch.parameters = NULL;
         pool_leave_seat();
     }
     stream_release(stream);
@@ -283,15 +279,15 @@ static CUresult enqueue(Stream *stream, const Kernel *kernel, const LaunchReques
 {
     uint32_t resident = traits.may_wait ? most_resident(request, blocks) : 0;
     size_t head = sizeof(Launch) + (resident * sizeof(EngineRunner *));
-    Launch *launch =
-        malloc(head + PARAMETER_ALIGNMENT + request->function->info->entry->parameter_size);
+    size_t parameter_size = request->function->info->entry->parameter_size;
+    Launch *launch = malloc(head + PARAMETER_ALIGNMENT + parameter_size);
     if (!launch)
         return CUDA_ERROR_OUT_OF_MEMORY;
     *launch = (Launch){.work.finish = finish, .kernel = *kernel, .blocks = blocks};
     char *parameters = (char *)launch + head;
     parameters += -(uintptr_t)parameters % PARAMETER_ALIGNMENT;
-    copy_parameters(parameters, request);
-    launch->kernel.launch.parameters = parameters;
+    launch->kernel.launch.parameters =
+        memcpy(parameters, kernel->launch.parameters, parameter_size);
     if (traits.may_wait)
         plan_polling(launch, resident, (EngineRunner **)(launch + 1));
     else
@@ -299,15 +295,29 @@ static CUresult enqueue(Stream *stream, const Kernel *kernel, const LaunchReques
     return stream_submit(stream, &launch->work, NULL);
 }
 
-static CUresult prepare(const LaunchRequest *request, const EngineCode **code)
+/* Picks the code: the function's own, unless it may reach the host's memory. */
+static CUresult prepare(const LaunchRequest *request, Kernel *kernel)
 {
+    Function *function = request->function;
+    EngineKernel *source = function->kernel;
+    uint64_t address = pointers_to_host(&function->pointers, kernel->launch.parameters);
+    if (address) {
+        if (!function->interpreted)
+            diagnostic_say("kernel %s was given 0x%" PRIx64 ", which is host memory that a GPU "
+                           "cannot reach, so it runs slowly, with each access checked",
+                           function->name, address);
+        source = module_interpreted(function);
+        kernel->launch.host = &services_checked;
+        if (!source)
+            return CUDA_ERROR_OUT_OF_MEMORY;
+    }
     Diagnostic why; /* too large to clear for each launch */
     why.text[0] = 0;
     why.out_of_memory = false;
-    *code = engine_prepare(request->function->kernel, request->block, &why);
-    if (*code)
+    kernel->code = engine_prepare(source, request->block, &why);
+    if (kernel->code)
         return CUDA_SUCCESS;
-    if (!atomic_exchange(&request->function->was_refused, true))
+    if (!atomic_exchange(&function->was_refused, true))
         diagnostic_print(&why);
     return why.out_of_memory ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_NOT_SUPPORTED;
 }
@@ -317,8 +327,9 @@ void launch_note_pause(void)
     handlers_checked = false;
 }
 
-CUresult launch_kernel(Stream *stream, const LaunchRequest *request)
+static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *parameters)
 {
+    copy_parameters(parameters, request);
     Function *function = request->function;
     Context *context = function->module->context;
     const uint32_t *grid = request->grid, *block = request->block;
@@ -327,10 +338,11 @@ CUresult launch_kernel(Stream *stream, const LaunchRequest *request)
                                 .block = {block[0], block[1], block[2]},
                                 .dynamic_shared_size = request->dynamic_shared_size,
                                 .stack_size = (uint32_t)context->limits[CU_LIMIT_STACK_SIZE],
+                                .parameters = parameters,
                                 .symbols = function->module->symbols,
                                 .host = &services,
                                 .owner = context}};
-    CUresult result = prepare(request, &kernel.code);
+    CUresult result = prepare(request, &kernel);
     if (result)
         return result;
 
@@ -345,7 +357,20 @@ CUresult launch_kernel(Stream *stream, const LaunchRequest *request)
     EngineTraits traits = engine_traits(kernel.code);
     uint64_t blocks = (uint64_t)grid[0] * grid[1] * grid[2];
     bool is_tiny = !traits.may_wait && blocks <= TINY_COST && traits.cost * blocks <= TINY_COST;
-    if (is_tiny && run_in_caller(stream, &kernel, request, blocks))
+    if (is_tiny && run_in_caller(stream, &kernel, blocks))
         return CUDA_SUCCESS;
     return enqueue(stream, &kernel, request, blocks, traits);
+}
+
+CUresult launch_kernel(Stream *stream, const LaunchRequest *request)
+{
+    _Alignas(PARAMETER_ALIGNMENT) char usual[USUAL_PARAMETERS];
+    if (request->function->info->entry->parameter_size <= sizeof usual)
+        return launch_with(stream, request, usual);
+    char *large =
+        aligned_alloc(PARAMETER_ALIGNMENT,
+                      MODEL_PARAMETER_SIZE + (-MODEL_PARAMETER_SIZE & (PARAMETER_ALIGNMENT - 1)));
+    CUresult result = large ? launch_with(stream, request, large) : CUDA_ERROR_OUT_OF_MEMORY;
+    free(large);
+    return result;
 }

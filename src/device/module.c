@@ -17,16 +17,21 @@ static void free_variables(Allocation *variables, uint32_t count)
     free(variables);
 }
 
+static void destroy_function(Function *function)
+{
+    if (!function)
+        return;
+    engine_kernel_destroy(function->kernel);
+    engine_kernel_destroy(function->interpreted);
+    free(function->pointers.offsets);
+    free(function->name);
+    free(function);
+}
+
 static void destroy(Module *module)
 {
-    for (uint32_t i = 0; module->functions && i < module->ir->functions.count; i++) {
-        Function *function = module->functions[i];
-        if (function) {
-            engine_kernel_destroy(function->kernel);
-            free(function->name);
-            free(function);
-        }
-    }
+    for (uint32_t i = 0; module->functions && i < module->ir->functions.count; i++)
+        destroy_function(module->functions[i]);
     if (module->ir)
         free_variables(module->variables, module->ir->variables.count);
     free((void *)module->functions);
@@ -184,18 +189,16 @@ static char *readable_name(const char *name)
 static Function *create_function(Module *module, const IrFunction *entry)
 {
     Function *function = calloc(1, sizeof *function);
-    char *name = readable_name(entry->name);
-    EngineKernel *kernel =
-        function && name ? engine_kernel_create(module->ir, entry, settings.engine) : NULL;
-    if (!kernel) {
-        free(name);
-        free(function);
+    if (!function)
+        return NULL;
+    function->module = module;
+    function->name = readable_name(entry->name);
+    function->kernel = engine_kernel_create(module->ir, entry, settings.engine);
+    function->info = function->kernel ? engine_kernel_info(function->kernel) : NULL;
+    if (!function->name || !function->info || !pointers_find(function->info, &function->pointers)) {
+        destroy_function(function);
         return NULL;
     }
-    function->module = module;
-    function->name = name;
-    function->kernel = kernel;
-    function->info = engine_kernel_info(kernel);
     uint32_t fixed = function->info->shared_size;
     function->most_dynamic_shared =
         fixed < MODEL_BLOCK_SHARED ? MODEL_BLOCK_SHARED - (int)fixed : 0;
@@ -230,6 +233,16 @@ bool module_variable(const Module *module, const char *name, uint64_t *address, 
         }
     }
     return false;
+}
+
+EngineKernel *module_interpreted(Function *function)
+{
+    pthread_mutex_lock(&lock);
+    if (!function->interpreted)
+        function->interpreted =
+            engine_kernel_create(function->module->ir, function->info->entry, ENGINE_INTERP);
+    pthread_mutex_unlock(&lock);
+    return function->interpreted;
 }
 
 unsigned module_most_threads(const Function *function)

@@ -3,6 +3,7 @@
 #define HEDDLE_DEVICE_MODULE_H
 
 #include "device/memory.h"
+#include "device/pointers.h"
 #include "engine/engine.h"
 #include "ptx/ptx.h"
 
@@ -13,7 +14,9 @@ typedef struct CUfunc_st {
     Module *module;
     char *name; /* as the user wrote it */
     EngineKernel *kernel;
+    _Atomic(EngineKernel *) interpreted; /* for checked launches; made for the first */
     const IrKernel *info;
+    Pointers pointers;
     atomic_int most_dynamic_shared;
     atomic_int carveout;
     atomic_bool was_launched, was_refused;
@@ -52,6 +55,9 @@ void module_free_managed(ManagedSet *managed);
 
 CUresult module_function(Module *module, const char *name, Function **out);
 bool module_variable(const Module *module, const char *name, uint64_t *address, size_t *size);
+
+/* NULL when there is no memory. */
+EngineKernel *module_interpreted(Function *function);
 
 /* The most threads that a block of it may have. */
 unsigned module_most_threads(const Function *function);

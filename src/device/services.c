@@ -3,6 +3,8 @@
 
 #include "device/context.h"
 #include "device/guard.h"
+#include "device/memory.h"
+#include "device/pages.h"
 #include "device/print.h"
 
 enum { ASSERTION_SIZE = 4096 };
@@ -64,4 +66,14 @@ static void fault(const IrLaunch *launch, IrFault kind, const char *detail)
     guard_fail(faults[kind].code, faults[kind].cause, detail);
 }
 
-const IrHost services = {print, assertion, allocate, release, fault};
+static bool allows(const IrLaunch *launch, uint64_t address)
+{
+    (void)launch;
+    guard_hold();
+    bool known = pages_cover(address) || memory_find(address, &(Allocation){0});
+    guard_release();
+    return known;
+}
+
+const IrHost services = {print, assertion, allocate, release, fault, NULL};
+const IrHost services_checked = {print, assertion, allocate, release, fault, allows};

@@ -5,21 +5,25 @@
 #include "device/settings.h"
 #include "driver/pools.h"
 
-/* The stack of contexts is in static thread-local storage, of which dlopen has only 512 bytes. */
-enum { MOST_NESTED = 32, MOST_STACK_SIZE = 512 << 10, STACK_GRANULE = 16 };
+enum { MOST_STACK_SIZE = 512 << 10, STACK_GRANULE = 16 };
 
 typedef struct {
     Context context;
     unsigned users, flags;
 } Primary;
 
+/* On the heap, because a library that is opened late gets little thread-local storage. */
+typedef struct Covered {
+    Context *context;
+    struct Covered *below;
+} Covered;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Primary primaries[SETTINGS_MOST_DEVICES];
 static SLIST_HEAD(, CUctx_st) destroyed;
 
 static HOST_THREAD_LOCAL Context *current;
-static _Thread_local Context *covered[MOST_NESTED];
-static _Thread_local unsigned covered_count;
+static HOST_THREAD_LOCAL Covered *covered;
 
 CUresult driver_usable(const Context *context)
 {
@@ -134,8 +138,6 @@ CUresult cuCtxCreate(CUcontext *context, unsigned int flags, CUdevice device)
     DRIVER_TRY(driver_device(device));
     if (!context || !are_valid_flags(flags))
         return CUDA_ERROR_INVALID_VALUE;
-    if (covered_count == MOST_NESTED)
-        return CUDA_ERROR_OUT_OF_MEMORY;
     pthread_mutex_lock(&lock);
     Context *fresh = SLIST_FIRST(&destroyed);
     if (fresh)
@@ -173,10 +175,13 @@ CUresult cuCtxPushCurrent(CUcontext context)
     DRIVER_TRY(driver_ready());
     if (!context)
         return CUDA_ERROR_INVALID_VALUE;
-    if (covered_count == MOST_NESTED)
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    if (current)
-        covered[covered_count++] = current;
+    if (current) {
+        Covered *top = malloc(sizeof *top);
+        if (!top)
+            return CUDA_ERROR_OUT_OF_MEMORY;
+        *top = (Covered){current, covered};
+        covered = top;
+    }
     current = context;
     return CUDA_SUCCESS;
 }
@@ -188,7 +193,10 @@ CUresult cuCtxPopCurrent(CUcontext *context)
         return CUDA_ERROR_INVALID_CONTEXT;
     if (context)
         *context = current;
-    current = covered_count ? covered[--covered_count] : NULL;
+    Covered *top = covered;
+    current = top ? top->context : NULL;
+    covered = top ? top->below : NULL;
+    free(top);
     return CUDA_SUCCESS;
 }
 

@@ -42,6 +42,23 @@ _Noreturn static void refuse(const InterpGroup *group, uint32_t lane, uint64_t a
                  space_names[space], action, ir_signed(address, 32), window_of(group, space).limit);
 }
 
+static void check_with_host(const InterpGroup *group, uint32_t size, const InterpRow places)
+{
+    const InterpMachine *machine = group->machine;
+    const IrLaunch *launch = machine->launch;
+    const IrValue *value = group->step->value;
+    uint32_t parameter_size = machine->program->kernel->entry->parameter_size;
+    EACH_LANE (lane, group->lanes) {
+        uint64_t place = places[lane];
+        if (place - (uintptr_t)machine->memory >= machine->capacity &&
+            place - (uintptr_t)launch->parameters >= parameter_size &&
+            !launch->host->allows(launch, place))
+            interp_fault(group, lane, IR_FAULT_ADDRESS,
+                         "%u-byte %s at 0x%" PRIx64 ", which is not memory that CUDA allocated",
+                         size, ir_op_info[value->op].text, place);
+    }
+}
+
 /* Gives each lane's checked host address. Every access passes through here. */
 static void locate(const InterpGroup *group, uint32_t size, InterpRow places)
 {
@@ -54,6 +71,8 @@ static void locate(const InterpGroup *group, uint32_t size, InterpRow places)
             if (places[lane] & (size - 1))
                 refuse(group, lane, places[lane], size);
         }
+        if (group->machine->launch->host->allows)
+            check_with_host(group, size, places);
         return;
     }
     Window window = window_of(group, value->access.space);

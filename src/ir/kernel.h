@@ -30,6 +30,8 @@ typedef struct {
     void (*release)(const IrLaunch *launch, void *memory);
     /* Does not return: the device unwinds to where it called the engine. `detail` may be NULL. */
     void (*fault)(const IrLaunch *launch, IrFault fault, const char *detail);
+    /* May be NULL. If not, the interpreter asks it about each address that is not a block's own. */
+    bool (*allows)(const IrLaunch *launch, uint64_t address);
 } IrHost;
 
 struct IrLaunch {

@@ -70,6 +70,25 @@ TEST(a_large_array_faults_once_freed, .output = "heddle: kernel store failed: il
     EQUAL(cuCtxSynchronize(), CUDA_ERROR_ILLEGAL_ADDRESS);
 }
 
+TEST(host_memory_is_out_of_reach,
+     .output = "heddle: kernel store_if was given 0x*, which is host memory*\n"
+               "heddle: kernel store_if failed: illegal address: 4-byte store at 0x*")
+{
+    static uint32_t word;
+    OK(launch("store_if", 1, 1, NULL, (uintptr_t)&word, 0));
+    OK(launch("store", 1, 1, NULL, zeroed(4), (uintptr_t)&word));
+    OK(cuCtxSynchronize());
+    OK(launch("store_if", 1, 1, NULL, (uintptr_t)&word, 1));
+    EQUAL(cuCtxSynchronize(), CUDA_ERROR_ILLEGAL_ADDRESS);
+    EQUAL(word, 0);
+}
+
+TEST(host_memory_is_followed_through_calls, .output = "heddle: kernel overflow was given 0x*")
+{
+    OK(launch("overflow", 1, 1, NULL, (uintptr_t)&(uint32_t){0}, 0));
+    EQUAL(cuCtxSynchronize(), CUDA_ERROR_ILLEGAL_ADDRESS);
+}
+
 TEST(endless_recursion_is_a_fault, .output = "heddle: kernel overflow failed: stack overflow*")
 {
     OK(launch("overflow", 2, 32, NULL, zeroed(4), 0));

@@ -126,6 +126,18 @@ TEST(arguments_may_come_packed)
     EQUAL(fetch(packed[0]), 11);
 }
 
+TEST(parameters_may_be_large)
+{
+    static const char text[] = PTX_START ".visible .entry k(.param .align 8 .b8 all[32000]) {"
+                                         ".reg .b64 %a, %b; ld.param.u64 %a, [all];"
+                                         "ld.param.u64 %b, [all+31992]; st.u32 [%a], %b; ret; }";
+    static uint64_t all[4000] = {[3999] = 13};
+    all[0] = zeroed(4);
+    OK(cuModuleLoadData(&module, text));
+    OK(cuLaunchKernel(kernel("k"), 1, 1, 1, 1, 1, 1, 0, NULL, (void *[]){all}, NULL));
+    EQUAL(fetch(all[0]), 13);
+}
+
 TEST(what_is_not_built_says_so,
      .output = "heddle: a cooperative launch is not supported on the CPU device\n")
 {

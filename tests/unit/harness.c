@@ -107,7 +107,7 @@ static void fault(const IrLaunch *launch, IrFault kind, const char *detail)
     longjmp(device->unwind, 1);
 }
 
-static const IrHost host = {print, assertion, allocate, release, fault};
+static const IrHost host = {print, assertion, allocate, release, fault, NULL};
 
 static void resume_waiting(Device *device)
 {
