@@ -14,7 +14,7 @@
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 /* clang ignores its own "managed" attribute in CUDA mode; the compiler driver acts on this one. */
-#define __managed__ __attribute__((device, annotate("managed")))
+#define __managed__ __attribute__((device, section("heddle.managed")))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 /* __noinline__ is a keyword in CUDA mode. A macro would break __attribute__((__noinline__)). */
 

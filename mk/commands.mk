@@ -1,0 +1,43 @@
+# The heddle command, and the rest of the toolkit's folder: nvcc, the headers and the LLVM helper.
+HEDDLE := $(BUILD)/bin/heddle
+TOOLKIT := $(BUILD)/cuda
+CC_OBJECTS := $(call objects,src/cc src/support)
+
+$(HEDDLE): $(CC_OBJECTS) $(call objects,src/cli) \
+		$(addprefix $(BUILD)/obj/src/,device/settings.o device/model.o device/host.o runtime/loader.o)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $^ -o $@ -lm -ldl -pthread -Wl,-rpath,'$$ORIGIN/../cuda/lib64'
+
+$(TOOLKIT)/bin/nvcc: $(CC_OBJECTS) $(call objects,src/cc/nvcc)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $^ -o $@
+
+# Copied whole, so that a header which was removed does not linger.
+$(TOOLKIT)/include/cuda.h: $(BUILD)/obj/build-id
+	@mkdir -p $(TOOLKIT)
+	rm -rf $(@D)
+	cp -R --preserve=timestamps include $(@D)
+	@touch $@
+
+# CMake takes a folder for a toolkit only if it has these.
+$(TOOLKIT)/nvvm/libdevice:
+	mkdir -p $@
+$(TOOLKIT)/lib64/libcudadevrt.a:
+	@mkdir -p $(@D)
+	$(AR) rc $@
+
+# Bitcode is read only by the LLVM that wrote it or a newer one, so each has its own helper.
+LLVM_VERSIONS := $(shell for version in 22 21 20 19; do \
+	test -f "$$(llvm-config-$$version --includedir 2>/dev/null)/llvm-c/Core.h" && echo $$version; done)
+llvm_config = $(firstword $(shell command -v llvm-config-$(1)) llvm-config)
+ifeq ($(LLVM_VERSIONS),)
+LLVM_VERSIONS := $(filter 19 2%,$(shell llvm-config --version 2>/dev/null | cut -d. -f1))
+endif
+
+$(TOOLKIT)/libexec/heddle-llvm-%: $(wildcard src/cc/llvm/*)
+	@mkdir -p $(@D)
+	$(CC) $(HEDDLE_CFLAGS) $(CFLAGS) -isystem $$($(call llvm_config,$*) --includedir) \
+		$(filter %.c,$^) -o $@ $$($(call llvm_config,$*) --ldflags --libs)
+
+ALL += $(HEDDLE) $(addprefix $(TOOLKIT)/,bin/nvcc include/cuda.h nvvm/libdevice \
+	lib64/libcudadevrt.a $(addprefix libexec/heddle-llvm-,$(LLVM_VERSIONS)))

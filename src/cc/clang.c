@@ -1,0 +1,222 @@
+/* Translates parsed nvcc flags into clang's. */
+#include "cc/clang.h"
+
+#include <string.h>
+#include <unistd.h>
+
+const unsigned clang_architectures[] = {75, 80, 86, 87, 89, 90, 0};
+
+/*
+ * One PTX is made, however many architectures are named: the one that the default device would
+ * pick, or else the oldest. It is then moved into the range that every supported clang knows.
+ */
+unsigned clang_architecture(const Options *options)
+{
+    enum { DEFAULT_DEVICE = 80 };
+    unsigned best = 0;
+    for (uint32_t i = 0; i < options->architectures.count; i++) {
+        unsigned next = options->architectures.items[i];
+        if (!best || (best > DEFAULT_DEVICE ? next < best : next > best && next <= DEFAULT_DEVICE))
+            best = next;
+    }
+    const unsigned *known = clang_architectures;
+    while (known[1] && known[1] <= best)
+        known++;
+    return *known;
+}
+
+static const char *processor(const Build *build, unsigned architecture)
+{
+    return arena_format(build->arena, "sm_%u%s", architecture,
+                        architecture == 90 && build->options->architecture_specific ? "a" : "");
+}
+
+static bool is_on(const char *choice, bool otherwise)
+{
+    return choice ? strcmp(choice, "true") == 0 : otherwise;
+}
+
+/*
+ * clang warns of much that nvcc and gcc let pass, and makes errors of some of it (narrowing,
+ * `register`). So start from silence, and keep what points at a real fault.
+ */
+static void add_warnings(const Build *build, Words *command)
+{
+    WORDS_ADD(build->arena, command, "-Wno-everything", "-Wreturn-type", "-Wreturn-stack-address",
+              "-Wdivision-by-zero", "-Wnon-pod-varargs", "-Wformat-insufficient-args",
+              "-Wmacro-redefined", "-W#warnings", "-W#pragma-messages");
+}
+
+static void add_host_flags(const Build *build, Words *command)
+{
+    const Options *options = build->options;
+    const char *level = options->optimization;
+    if (level)
+        WORDS_ADD(build->arena, command,
+                  arena_format(build->arena, "-O%s", strcmp(level, "4") == 0 ? "3" : level));
+    if (options->shared)
+        WORDS_ADD(build->arena, command, "-fPIC");
+    words_add_all(build->arena, command, &options->host);
+    /* What -Wall turns on in clang alone, or gcc's flags that clang does not know. */
+    WORDS_ADD(build->arena, command, "-Wno-unknown-warning-option", "-Wno-unknown-pragmas",
+              "-Wno-unused-command-line-argument", "-Wno-ignored-optimization-argument",
+              "-Wno-vla-cxx-extension", "-Wno-missing-braces", "-Wno-unused-private-field",
+              "-Wno-unused-const-variable", "-Wno-unneeded-internal-declaration",
+              "-Wno-c++11-narrowing", "-Wno-pass-failed");
+    if (options->no_warnings)
+        WORDS_ADD(build->arena, command, "-w");
+}
+
+/* Of the host compiler's flags, the device side takes those that change what the source means. */
+static void add_language_flags(const Build *build, Words *command)
+{
+    static const char *const with_value[] = {"-D", "-U", "-I", "-isystem", "-iquote", "-include"};
+    static const char *const alone[] = {
+        "-std=",         "-march=",         "-mavx",     "-msse",           "-mfma",
+        "-mf16c",        "-mbmi",           "-fopenmp",  "-pthread",        "-fshort-enums",
+        "-fsigned-char", "-funsigned-char", "-fno-rtti", "-fno-exceptions", "-fms-extensions",
+    };
+    const Words *host = &build->options->host;
+    for (uint32_t i = 0; i < host->count; i++) {
+        const char *flag = host->items[i];
+        for (size_t k = 0; k < COUNT(alone); k++)
+            if (word_starts_with(flag, alone[k]))
+                WORDS_ADD(build->arena, command, flag);
+        for (size_t k = 0; k < COUNT(with_value); k++) {
+            if (word_starts_with(flag, with_value[k]))
+                WORDS_ADD(build->arena, command, flag);
+            if (strcmp(flag, with_value[k]) == 0 && i + 1 < host->count)
+                WORDS_ADD(build->arena, command, host->items[++i]);
+        }
+    }
+}
+
+/* Makefiles often add NVIDIA's include folder. Its headers must not hide Heddle's. */
+static void add_folders(const Build *build, Words *command, const char *flag, const Words *folders)
+{
+    for (uint32_t i = 0; i < folders->count; i++) {
+        const char *folder = folders->items[i];
+        bool is_nvidia =
+            access(arena_format(build->arena, "%s/crt/host_runtime.h", folder), F_OK) == 0;
+        WORDS_ADD(build->arena, command, is_nvidia ? "-idirafter" : flag, folder);
+    }
+}
+
+static Words begin_source(const Build *build, InputKind kind)
+{
+    static const char *const languages[] = {
+        [INPUT_CUDA] = "cuda", [INPUT_C] = "c", [INPUT_CXX] = "c++"};
+    Arena *arena = build->arena;
+    const Options *options = build->options;
+    Words command = {0};
+    WORDS_ADD(arena, &command, build->driver, "-x", languages[kind], "-D__NVCC__",
+              "-D__CUDACC_VER_MAJOR__=" CLANG_CUDA_MAJOR,
+              "-D__CUDACC_VER_MINOR__=" CLANG_CUDA_MINOR, "-D__CUDACC_VER_BUILD__=0",
+              "-D__HEDDLE__", "-fno-color-diagnostics");
+    if (kind != INPUT_C) {
+        /* nvcc leaves GNU extensions on unless a standard is named. */
+        WORDS_ADD(arena, &command,
+                  arena_format(arena, "-std=%s", options->standard ? options->standard : "gnu++17"),
+                  "-fno-strict-return");
+    }
+    if (options->default_stream && strcmp(options->default_stream, "per-thread") == 0)
+        WORDS_ADD(arena, &command, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
+    add_warnings(build, &command);
+    add_folders(build, &command, "-I", &options->include_folders);
+    WORDS_ADD(arena, &command, "-isystem", build_toolkit_path(build, "include"));
+    add_folders(build, &command, "-isystem", &options->system_folders);
+    if (kind == INPUT_CUDA)
+        WORDS_ADD(arena, &command, "-include", build_toolkit_path(build, "include/cuda_runtime.h"));
+    words_add_all(arena, &command, &options->common);
+    return command;
+}
+
+/* A folder that is no NVIDIA toolkit stops clang from looking for one. */
+static const char *no_nvidia_toolkit(const Build *build)
+{
+    return arena_format(build->arena, "--cuda-path=%s/include", build->toolkit);
+}
+
+static Words begin_cuda(const Build *build)
+{
+    Arena *arena = build->arena;
+    const Options *options = build->options;
+    unsigned architecture = clang_architecture(options);
+    Words command = begin_source(build, INPUT_CUDA);
+    WORDS_ADD(arena, &command, no_nvidia_toolkit(build), "-nocudainc", "-nocudalib", "-D__CUDACC__",
+              arena_format(arena, "--cuda-gpu-arch=%s", processor(build, architecture)),
+              arena_format(arena, "--cuda-feature=+ptx%d", CLANG_PTX_VERSION), "-Xclang",
+              "-target-sdk-version=" CLANG_CUDA_MAJOR "." CLANG_CUDA_MINOR,
+              "--no-offload-new-driver");
+    if (build->toolchain.version < 22) /* from then on clang defines it */
+        WORDS_ADD(arena, &command, arena_format(arena, "-D__CUDA_ARCH_LIST__=%u0", architecture));
+    if (options->relocatable)
+        WORDS_ADD(arena, &command, "-fgpu-rdc", "-D__CUDACC_RDC__");
+    if (options->device_debug)
+        WORDS_ADD(arena, &command, "-D__CUDACC_DEBUG__");
+    if (options->fast_math)
+        WORDS_ADD(arena, &command, "-D__HEDDLE_FAST_MATH__");
+    return command;
+}
+
+/* Lines are always recorded: faults and tools name them. */
+static void add_device_code_flags(const Build *build, Words *command)
+{
+    const Options *options = build->options;
+    WORDS_ADD(build->arena, command,
+              options->device_debug && !options->device_optimization ? "-O0" : "-O3",
+              is_on(options->fuse, true) ? "-ffp-contract=fast" : "-ffp-contract=off",
+              "-gline-directives-only", "-mllvm", "-unroll-runtime=false", "-w");
+    if (!is_on(options->precise_division, !options->fast_math))
+        WORDS_ADD(build->arena, command, "-mllvm",
+                  options->fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1");
+    if (!is_on(options->precise_root, !options->fast_math))
+        WORDS_ADD(build->arena, command, "-mllvm", "-nvptx-prec-sqrtf32=0");
+}
+
+Words clang_plain_source(const Build *build, InputKind kind)
+{
+    Words command = begin_source(build, kind);
+    add_host_flags(build, &command);
+    return command;
+}
+
+Words clang_host_side(const Build *build)
+{
+    Words command = begin_cuda(build);
+    WORDS_ADD(build->arena, &command, "--cuda-host-only");
+    add_host_flags(build, &command);
+    return command;
+}
+
+Words clang_device_side(const Build *build)
+{
+    Words command = begin_cuda(build);
+    /* Kernels pun types freely, as in reinterpret_cast<float4 *>, and nvcc lets them. */
+    WORDS_ADD(build->arena, &command, "--cuda-device-only", "-fno-strict-aliasing");
+    add_language_flags(build, &command);
+    add_device_code_flags(build, &command);
+    if (is_on(build->options->flush_to_zero, build->options->fast_math))
+        WORDS_ADD(build->arena, &command, "-fgpu-flush-denormals-to-zero");
+    return command;
+}
+
+Words clang_host_bitcode(const Build *build)
+{
+    Words command = {0};
+    WORDS_ADD(build->arena, &command, build->toolchain.clang, "-x", "ir");
+    add_host_flags(build, &command);
+    return command;
+}
+
+Words clang_device_bitcode(const Build *build, unsigned architecture)
+{
+    Arena *arena = build->arena;
+    Words command = {0};
+    WORDS_ADD(arena, &command, build->toolchain.clang, "-x", "ir", "--target=nvptx64-nvidia-cuda",
+              no_nvidia_toolkit(build), "-nocudalib",
+              arena_format(arena, "-march=%s", processor(build, architecture)), "-Xclang",
+              "-target-feature", "-Xclang", arena_format(arena, "+ptx%d", CLANG_PTX_VERSION));
+    add_device_code_flags(build, &command);
+    return command;
+}

@@ -1,0 +1,22 @@
+/* clang's command lines for what nvcc's flags mean. Callers add the action and the files. */
+#ifndef HEDDLE_CC_CLANG_H
+#define HEDDLE_CC_CLANG_H
+
+#include "cc/build.h"
+
+/* The toolkit and PTX versions that Heddle's headers follow. */
+#define CLANG_CUDA_MAJOR "12"
+#define CLANG_CUDA_MINOR "3"
+enum { CLANG_PTX_VERSION = 83 };
+
+/* The architectures that PTX is made for; ends with zero. */
+extern const unsigned clang_architectures[];
+unsigned clang_architecture(const Options *options);
+
+Words clang_plain_source(const Build *build, InputKind kind); /* C or C++ */
+Words clang_host_side(const Build *build);
+Words clang_device_side(const Build *build);
+Words clang_host_bitcode(const Build *build);
+Words clang_device_bitcode(const Build *build, unsigned architecture);
+
+#endif

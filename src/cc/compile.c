@@ -1,0 +1,298 @@
+/*
+ * Compiling one source.
+ *
+ * A CUDA source is compiled twice, and the host side embeds what the device side makes. clang reads
+ * that file only when it has finished with the source, so it is given a pipe, and both run at once.
+ *
+ * An attempt that shows the need for remedies or for managed variables is made again with them.
+ */
+#include "cc/compile.h"
+
+#include "cc/clang.h"
+#include "cc/dependencies.h"
+#include "cc/image.h"
+#include "cc/object.h"
+#include "cc/overlay.h"
+#include "support/cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_ATTEMPTS = 16, FIRST_FREE_DESCRIPTOR = 10 };
+
+typedef struct {
+    Build *build;
+    const char *path;
+    Phase phase;
+    Overlay overlay;
+    bool has_managed;
+    Words *files;
+
+    /* Of the latest attempt. */
+    Job device, host;
+    const char *device_output, *host_output;
+    Image code; /* PTX, or bitcode for a relocatable object */
+} Unit;
+
+static bool is_relocatable(const Unit *unit)
+{
+    return unit->build->options->relocatable && unit->phase == PHASE_OBJECT;
+}
+
+/* Both sides must give the same suffix to static names, and no other object may. */
+static const char *unit_identifier(const Unit *unit)
+{
+    char folder[PATH_MAX];
+    CacheKey key = {0};
+    cache_key_add_string(&key, getcwd(folder, sizeof folder) ? folder : "");
+    cache_key_add_string(&key, unit->path);
+    const Words *flags = &unit->build->options->common;
+    for (uint32_t i = 0; i < flags->count; i++)
+        cache_key_add_string(&key, flags->items[i]);
+    return arena_format(unit->build->arena, "-cuid=%016" PRIx64, key.low);
+}
+
+/* Returns the file that will hold the rule. */
+static const char *add_files(Unit *unit, Words *command, const char *output)
+{
+    Arena *arena = unit->build->arena;
+    const char *rule = dependencies_request(unit->build, command);
+    words_add_all(arena, command, &unit->overlay.flags);
+    WORDS_ADD(arena, command, unit_identifier(unit), unit->path, "-o", output);
+    return rule;
+}
+
+static Image finish_device_side(Unit *unit)
+{
+    Build *build = unit->build;
+    Image code = {"", 0};
+    const char *ptx = unit->device_output;
+    const char *managed = NULL;
+    if (!build_finish(build, &unit->device))
+        return (Image){0};
+    if (unit->has_managed && !is_relocatable(unit)) {
+        managed = build_temporary(build, "managed.txt");
+        ptx = build_temporary(build, "device.ptx");
+        Words command = clang_device_bitcode(build, clang_architecture(build->options));
+        WORDS_ADD(build->arena, &command, "-S", unit->device_output, "-o", ptx);
+        if (!build_run_helper(build, "list", unit->device_output, managed) ||
+            !build_run(build, command))
+            return (Image){0};
+    }
+    return build->options->dry_run ? code : image_read_ptx(build, ptx, managed);
+}
+
+static Image embedded_image(const Unit *unit)
+{
+    const Build *build = unit->build;
+    if (!is_relocatable(unit))
+        return image_fat_binary(build->arena, unit->code);
+    return image_frame(build->arena, (Relocatable){unit->code, clang_architecture(build->options),
+                                                   unit->has_managed});
+}
+
+/* The host side may have failed, or may have no device code to embed, and so never read. */
+static void send_image(int descriptor, Image image)
+{
+    void (*handler)(int) = signal(SIGPIPE, SIG_IGN);
+    while (image.size) {
+        ssize_t count = write(descriptor, image.bytes, image.size);
+        if (count < 0 && errno != EINTR)
+            break;
+        if (count > 0)
+            image = (Image){image.bytes + count, image.size - (size_t)count};
+    }
+    signal(SIGPIPE, handler);
+}
+
+/* Returns the pipe to write the image to, or -1. */
+static int start_host_side(Unit *unit, const char **rule)
+{
+    Build *build = unit->build;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        diagnostic_say("cannot make a pipe: %s", strerror(errno));
+        return -1;
+    }
+    int inherited = fcntl(ends[0], F_DUPFD, FIRST_FREE_DESCRIPTOR);
+    close(ends[0]);
+    Words command = clang_host_side(build);
+    WORDS_ADD(build->arena, &command, "-c", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+              arena_format(build->arena, "/dev/fd/%d", inherited));
+    if (unit->has_managed)
+        WORDS_ADD(build->arena, &command, "-emit-llvm", "-Xclang", "-disable-llvm-passes");
+    *rule = add_files(unit, &command, unit->host_output);
+    build_start(build, &unit->host, command);
+    close(inherited);
+    return ends[1];
+}
+
+static bool attempt(Unit *unit)
+{
+    Build *build = unit->build;
+    unit->host = (Job){.messages = ""};
+    Words command = clang_device_side(build);
+    if (unit->has_managed || is_relocatable(unit))
+        WORDS_ADD(build->arena, &command, "-c", "-emit-llvm");
+    else
+        WORDS_ADD(build->arena, &command, "-S");
+    const char *device_rule = add_files(unit, &command, unit->device_output);
+    if (!build_start(build, &unit->device, command))
+        return false;
+
+    const char *host_rule = NULL;
+    int channel = unit->phase == PHASE_OBJECT ? start_host_side(unit, &host_rule) : -1;
+    unit->code = finish_device_side(unit);
+    bool done = unit->code.bytes && unit->phase != PHASE_OBJECT;
+    dependencies_read(build, device_rule, unit->files);
+    if (channel >= 0) {
+        if (unit->code.bytes)
+            send_image(channel, embedded_image(unit));
+        close(channel);
+        done = build_finish(build, &unit->host) && unit->code.bytes;
+        dependencies_read(build, host_rule, unit->files);
+    }
+    return done;
+}
+
+static bool mentions_managed(const Unit *unit)
+{
+    static const char word[] = "__managed__";
+    const Options *options = unit->build->options;
+    const Words *const flags[] = {&options->common, &options->host};
+    for (size_t i = 0; i < COUNT(flags); i++)
+        for (uint32_t k = 0; k < flags[i]->count; k++)
+            if (strstr(flags[i]->items[k], word))
+                return true;
+    return overlay_mentions(unit->build, unit->files, word);
+}
+
+/* Both sides see nearly the same code, so one side's messages are enough. */
+static const char *messages_of(const Unit *unit)
+{
+    return strstr(unit->host.messages, "error: ") || !*unit->device.messages
+               ? unit->host.messages
+               : unit->device.messages;
+}
+
+static bool compile_both_sides(Unit *unit)
+{
+    unit->device_output = build_temporary(unit->build, "device");
+    unit->host_output = build_temporary(unit->build, "host");
+    unit->has_managed = mentions_managed(unit);
+    for (int attempts = 1;; attempts++) {
+        bool done = attempt(unit);
+        bool again = !unit->has_managed && mentions_managed(unit);
+        unit->has_managed |= again;
+        if (!done && attempts < MAX_ATTEMPTS)
+            again |= overlay_improve(unit->build, &unit->overlay, unit->files, messages_of(unit));
+        if (!again) {
+            overlay_print(unit->build, &unit->overlay, messages_of(unit));
+            return done;
+        }
+    }
+}
+
+static bool write_object(Unit *unit, const char *output)
+{
+    Build *build = unit->build;
+    const char *object = unit->host_output;
+    if (unit->has_managed) {
+        const char *redirected = build_temporary(build, "host.bc");
+        object = build_temporary(build, "host.o");
+        Words command = clang_host_bitcode(build);
+        WORDS_ADD(build->arena, &command, "-c", redirected, "-o", object);
+        if (!build_run_helper(build, "redirect", unit->host_output, redirected) ||
+            !build_run(build, command))
+            return false;
+    }
+    if (build->options->dry_run)
+        return true;
+    size_t size;
+    char *bytes = build_read(build, object, &size);
+    if (!bytes)
+        return false;
+    object_register_first(bytes, size);
+    return build_write(output, bytes, size);
+}
+
+static bool write_device_code(const Build *build, Image ptx, Phase phase, const char *output)
+{
+    if (phase == PHASE_FAT_BINARY)
+        ptx = image_fat_binary(build->arena, ptx);
+    /* A "cubin" is passed to the driver as it is, so its text needs the closing zero. */
+    return build->options->dry_run ||
+           build_write(output, ptx.bytes, ptx.size + (phase == PHASE_CUBIN));
+}
+
+static bool compile_cuda(Build *build, const char *path, Phase phase, const char *output,
+                         Words *files)
+{
+    const Options *options = build->options;
+    Unit unit = {.build = build, .path = path, .phase = phase, .files = files};
+    if (!compile_both_sides(&unit))
+        return false;
+    if (phase != PHASE_OBJECT)
+        return write_device_code(build, unit.code, phase, output);
+    if (options->relocatable)
+        return write_object(&unit, output);
+    const char *kept =
+        arena_format(build->arena, "%s/%s.ptx", options->keep_folder ? options->keep_folder : ".",
+                     word_stem(build->arena, path));
+    return (!options->keep || write_device_code(build, unit.code, PHASE_PTX, kept)) &&
+           image_is_complete(unit.code, path,
+                             "mark its definition __device__, or if that is in another file, "
+                             "build with -rdc=true") &&
+           write_object(&unit, output);
+}
+
+static bool run_once(Build *build, Words command, const char *action, const char *path,
+                     const char *output, Words *files)
+{
+    const char *rule = dependencies_request(build, &command);
+    WORDS_ADD(build->arena, &command, action, path, "-o", output);
+    bool done = build_run(build, command);
+    dependencies_read(build, rule, files);
+    return done;
+}
+
+bool compile_source(Build *build, const Input *input, Phase phase, const char *output, Words *files)
+{
+    const char *path = input->path;
+    WORDS_ADD(build->arena, files, path);
+    bool only_device = phase == PHASE_PTX || phase == PHASE_CUBIN || phase == PHASE_FAT_BINARY;
+    bool only_text = phase == PHASE_PREPROCESS || phase == PHASE_DEPENDENCIES;
+    if (phase == PHASE_DEPENDENCIES)
+        output = "/dev/null";
+
+    if (input->kind == INPUT_CUDA && !only_text)
+        return compile_cuda(build, path, phase, output, files);
+    if (input->kind == INPUT_CUDA) /* nvcc -E shows the device side */
+        return run_once(build, clang_device_side(build), "-E", path, output, files) &&
+               (phase == PHASE_PREPROCESS ||
+                run_once(build, clang_host_side(build), "-E", path, output, files));
+    if (input->kind == INPUT_PTX && only_device) {
+        Image ptx = image_read_ptx(build, path, NULL);
+        if (ptx.bytes && (!strstr(ptx.bytes, ".version") || !strstr(ptx.bytes, ".target"))) {
+            diagnostic_say("%s is not PTX: it lacks .version or .target", path);
+            return false;
+        }
+        return ptx.bytes && write_device_code(build, ptx, phase, output);
+    }
+    if (input->kind == INPUT_PTX) {
+        diagnostic_say("%s: PTX has no host code; use -cubin or -fatbin, or load it with "
+                       "cuModuleLoad",
+                       path);
+        return false;
+    }
+    if (only_device) {
+        diagnostic_say("%s has no device code; to compile it as CUDA, add -x cu", path);
+        return false;
+    }
+    return run_once(build, clang_plain_source(build, input->kind), only_text ? "-E" : "-c", path,
+                    output, files);
+}

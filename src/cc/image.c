@@ -1,0 +1,205 @@
+/* Finishing PTX, and the containers of device code. */
+#include "cc/image.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NAME_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$"
+
+/* The name in `.global .align 4 .b8 name[12] = ...;` or `.func (.param .b32 r) name(`. */
+static const char *declared_name(const char *line, size_t *length)
+{
+    const char *at = line;
+    for (;; at += strspn(at, " \t")) {
+        if (*at == '(')
+            at += strcspn(at, ")\n") + (at[strcspn(at, ")\n")] == ')');
+        else if (*at == '.' || (*at >= '0' && *at <= '9'))
+            at += strcspn(at, " \t\n");
+        else
+            break;
+    }
+    *length = strspn(at, NAME_BYTES);
+    return at;
+}
+
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\n");
+    return line + (*line == '\n');
+}
+
+Image image_read_ptx(const Build *build, const char *path, const char *managed)
+{
+    static const char space[] = ".global ";
+    static const char attribute[] = ".attribute(.managed) ";
+    Image ptx = {0};
+    ptx.bytes = build_read(build, path, &ptx.size);
+    if (!ptx.bytes || !managed)
+        return ptx;
+    const char *list = build_read(build, managed, NULL);
+    if (!list)
+        return (Image){0};
+    Words names = {0};
+    words_split(build->arena, &names, list, "\n");
+
+    /* A variable is declared at most once before it is defined. */
+    char *marked = ARENA_NEW(build->arena, char, ptx.size + 2 * sizeof attribute * names.count + 1);
+    char *end = marked;
+    uint32_t room = 2 * names.count;
+    for (const char *line = ptx.bytes, *next; *line; line = next) {
+        next = next_line(line);
+        size_t length;
+        const char *name = declared_name(line, &length);
+        const char *global = memmem(line, (size_t)(name - line), space, strlen(space));
+        if (global && room && words_contain(&names, arena_string(build->arena, name, length))) {
+            global += strlen(space);
+            end = stpcpy(mempcpy(end, line, (size_t)(global - line)), attribute);
+            line = global;
+            room--;
+        }
+        end = mempcpy(end, line, (size_t)(next - line));
+    }
+    return (Image){marked, (size_t)(end - marked)};
+}
+
+/* What a driver supplies: the system calls of PTX, and the runtime's device side. */
+static bool is_supplied(const char *name)
+{
+    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return word_starts_with(name, "cuda");
+}
+
+static bool is_defined(Image ptx, const char *name)
+{
+    for (const char *line = ptx.bytes; *line; line = next_line(line)) {
+        size_t length;
+        if (*line == '.' && !word_starts_with(line, ".extern") &&
+            word_starts_with(declared_name(line, &length), name) && length == strlen(name))
+            return true;
+    }
+    return false;
+}
+
+/* The name is mangled; c++filt comes with the linker. */
+static void say_undefined(const char *place, const char *name, const char *advice)
+{
+    Process process;
+    Diagnostic ignored;
+    char *readable = NULL;
+    if (process_start(&process, (const char *[]){"c++filt", name, NULL}, PROCESS_CAPTURE_ALL,
+                      &ignored) &&
+        process_finish(&process, &readable) == 0 && readable)
+        name = readable;
+    diagnostic_say("%s: device code uses '%.*s', which is not defined; %s", place,
+                   (int)strcspn(name, "\n"), name, advice);
+    free(readable);
+}
+
+bool image_is_complete(Image ptx, const char *place, const char *advice)
+{
+    for (const char *line = ptx.bytes; *line; line = next_line(line)) {
+        if (!word_starts_with(line, ".extern") || word_starts_with(line, ".extern .shared"))
+            continue;
+        size_t length;
+        const char *start = declared_name(line, &length);
+        char *name = strndup(start, length);
+        bool missing = name && !is_supplied(name) && !is_defined(ptx, name);
+        if (missing)
+            say_undefined(place, name, advice);
+        free(name);
+        if (missing)
+            return false;
+    }
+    return true;
+}
+
+/* The layout that nvcc -fatbin -no-compress writes. */
+typedef struct {
+    uint32_t magic;
+    uint16_t version, header_size;
+    uint64_t size;
+} FatHeader;
+
+typedef struct {
+    uint16_t kind, version;
+    uint32_t header_size;
+    uint64_t size;
+    uint32_t compressed_size, options_offset;
+    uint16_t minor, major;
+    uint32_t architecture;
+    uint32_t name_offset, name_size;
+    uint64_t flags, unused, uncompressed_size;
+    uint32_t options_text_offset, options_text_size;
+    char options_text[8];
+} FatEntry;
+
+enum { FAT_PTX = 1, FAT_64_BIT = 0x1, FAT_LINUX = 0x10, FAT_SPECIFIC = 0x100000 };
+
+static unsigned number_after(const char *text, const char *prefix, char **end)
+{
+    const char *found = strstr(text, prefix);
+    return (unsigned)strtoul(found ? found + strlen(prefix) : "", end, 10);
+}
+
+Image image_fat_binary(Arena *arena, Image ptx)
+{
+    FatEntry entry = {
+        .kind = FAT_PTX,
+        .version = 0x101,
+        .header_size = sizeof entry,
+        .size = (ptx.size + 8) / 8 * 8,
+        .options_offset = offsetof(FatEntry, options_text_offset),
+        .options_text_offset = offsetof(FatEntry, options_text),
+    };
+    char *end;
+    entry.major = (uint16_t)number_after(ptx.bytes, ".version ", &end);
+    entry.minor = (uint16_t)number_after(end, ".", &end);
+    entry.architecture = number_after(ptx.bytes, ".target sm_", &end);
+    entry.flags = FAT_64_BIT | FAT_LINUX | (*end == 'a' ? FAT_SPECIFIC : 0);
+    FatHeader header = {0xBA55ED50, 1, sizeof header, sizeof entry + entry.size};
+
+    char *bytes = ARENA_NEW(arena, char, sizeof header + header.size);
+    memcpy(mempcpy(mempcpy(bytes, &header, sizeof header), &entry, sizeof entry), ptx.bytes,
+           ptx.size);
+    return (Image){bytes, sizeof header + header.size};
+}
+
+typedef struct {
+    char magic[16];
+    uint64_t size;
+    uint32_t architecture, has_managed;
+} Frame;
+
+static const Frame empty_frame = {.magic = "\x7FHeddle\xA7\x19"
+                                           "device"};
+
+Image image_frame(Arena *arena, Relocatable code)
+{
+    Frame frame = empty_frame;
+    frame.size = code.bitcode.size;
+    frame.architecture = code.architecture;
+    frame.has_managed = code.has_managed;
+    char *bytes = ARENA_NEW(arena, char, sizeof frame + frame.size);
+    memcpy(mempcpy(bytes, &frame, sizeof frame), code.bitcode.bytes, frame.size);
+    return (Image){bytes, sizeof frame + frame.size};
+}
+
+bool image_next_frame(Image *rest, Relocatable *code)
+{
+    Frame frame;
+    const char *end = rest->bytes + rest->size;
+    const char *found = memmem(rest->bytes, rest->size, empty_frame.magic, sizeof frame.magic);
+    if (!found || (size_t)(end - found) < sizeof frame)
+        return false;
+    memcpy(&frame, found, sizeof frame);
+    found += sizeof frame;
+    if (frame.size > (size_t)(end - found))
+        return false;
+    *code = (Relocatable){{found, frame.size}, frame.architecture, frame.has_managed};
+    *rest = (Image){found + frame.size, (size_t)(end - found) - frame.size};
+    return true;
+}

@@ -1,0 +1,32 @@
+/* Device code in the forms that get embedded in a host object. */
+#ifndef HEDDLE_CC_IMAGE_H
+#define HEDDLE_CC_IMAGE_H
+
+#include "cc/build.h"
+
+typedef struct {
+    const char *bytes; /* NULL after a failure */
+    size_t size;
+} Image;
+
+/* Reads PTX, and marks as managed the variables named in the file `managed`, if there is one. */
+Image image_read_ptx(const Build *build, const char *path, const char *managed);
+
+/* Reports a function or variable that the PTX uses and nothing will define. */
+bool image_is_complete(Image ptx, const char *place, const char *advice);
+
+/* NVIDIA's container with one uncompressed PTX entry, so that either driver loads it. */
+Image image_fat_binary(Arena *arena, Image ptx);
+
+/* Relocatable device code: LLVM bitcode, framed so that it can be found in objects and archives. */
+typedef struct {
+    Image bitcode;
+    unsigned architecture;
+    bool has_managed;
+} Relocatable;
+
+Image image_frame(Arena *arena, Relocatable code);
+/* Finds the next frame, and moves `rest` past it. */
+bool image_next_frame(Image *rest, Relocatable *code);
+
+#endif

@@ -1,0 +1,10 @@
+/* The commands of `heddle`. Each takes the arguments after its name and returns the exit status. */
+#ifndef HEDDLE_CLI_COMMANDS_H
+#define HEDDLE_CLI_COMMANDS_H
+
+enum { EXIT_COULD_NOT_START = 2 };
+
+int run_main(int count, char **arguments);
+int devices_main(int count, char **arguments);
+
+#endif

@@ -1,0 +1,137 @@
+/* Heddle's own flags, and the environment of the programs that it runs. */
+#include "cli/environment.h"
+
+#include "cc/build.h"
+#include "device/settings.h"
+#include "runtime/loader.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *flag, *value, *variable, *help;
+} choices[] = {
+    {"--device", "auto|cpu|gpu", "HEDDLE_DEVICE", "auto uses an NVIDIA GPU if there is one"},
+    {"--engine", "auto|simd|interp", "HEDDLE_ENGINE", "simd fails where auto would interpret"},
+    {"--threads", "N", "HEDDLE_THREADS", "CPU threads; by default, one a core"},
+    {"--devices", "N", "HEDDLE_DEVICES", "how many CPU devices there are"},
+    {"--model", "NAME", "HEDDLE_MODEL", "whose limits to report: a100, h100, ..."},
+    {"--memory", "SIZE", "HEDDLE_MEMORY", "the device's, such as 512M or 4G"},
+    {"--timeout", "SECONDS", "HEDDLE_TIMEOUT", "a kernel that runs longer fails"},
+    {"--cache", "DIR", "HEDDLE_CACHE", "where compiled code is kept"},
+};
+
+static bool device_is(const char *name)
+{
+    const char *device = getenv("HEDDLE_DEVICE");
+    return strcmp(device && *device ? device : "auto", name) == 0;
+}
+
+/* The driver's own reader is the judge. Its message starts with the variable's name. */
+static bool check_values(const bool *given)
+{
+    Diagnostic why;
+    if (!device_is("auto") && !device_is("cpu") && !device_is("gpu"))
+        diagnostic_set(&why, "HEDDLE_DEVICE is '%s'; give auto, cpu or gpu",
+                       getenv("HEDDLE_DEVICE"));
+    else if (settings_read(&why))
+        return true;
+    for (size_t i = 0; i < COUNT(choices); i++) {
+        size_t length = strlen(choices[i].variable);
+        if (given[i] && word_starts_with(why.text, choices[i].variable) &&
+            why.text[length] == ' ') {
+            diagnostic_say("%s%s", choices[i].flag, why.text + length);
+            return false;
+        }
+    }
+    diagnostic_print(&why);
+    return false;
+}
+
+static size_t find_choice(const char *word)
+{
+    size_t length = strcspn(word, "=");
+    size_t i = 0;
+    while (i < COUNT(choices) &&
+           (strlen(choices[i].flag) != length || !word_starts_with(word, choices[i].flag)))
+        i++;
+    return i;
+}
+
+/* The program may change its folder before it compiles a kernel. */
+static void make_cache_absolute(Arena *arena)
+{
+    char folder[PATH_MAX];
+    const char *cache = getenv("HEDDLE_CACHE");
+    if (cache && *cache && *cache != '/' && realpath(".", folder))
+        setenv("HEDDLE_CACHE", arena_format(arena, "%s/%s", folder, cache), 1);
+}
+
+bool environment_parse(Arena *arena, int count, char **words, Arguments *arguments)
+{
+    bool given[COUNT(choices)] = {0};
+    int at = 0;
+    for (; at < count && strcmp(words[at], "--") != 0; at++) {
+        const char *word = words[at];
+        size_t choice = find_choice(word);
+        if (choice < COUNT(choices)) {
+            const char *equals = strchr(word, '=');
+            const char *value = equals ? equals + 1 : words[++at];
+            if (!value || !*value || word_starts_with(value, "--")) {
+                diagnostic_say("%s needs a value: %s", choices[choice].flag, choices[choice].value);
+                return false;
+            }
+            setenv(choices[choice].variable, value, 1);
+            given[choice] = true;
+        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+            arguments->wants_help = true;
+            return true;
+        } else {
+            WORDS_ADD(arena, &arguments->others, word);
+            if (options_takes_next(word) && at + 1 < count)
+                WORDS_ADD(arena, &arguments->others, words[++at]);
+        }
+    }
+    while (++at < count)
+        WORDS_ADD(arena, &arguments->rest, words[at]);
+    make_cache_absolute(arena);
+    return check_values(given);
+}
+
+void environment_describe(void)
+{
+    for (size_t i = 0; i < COUNT(choices); i++) {
+        int width = printf("  %s %s", choices[i].flag, choices[i].value);
+        printf("%*s%-16s%s\n", 29 - width, "", choices[i].variable, choices[i].help);
+    }
+}
+
+static void prepend(Arena *arena, const char *variable, const char *toolkit, const char *below)
+{
+    const char *old = getenv(variable);
+    setenv(variable,
+           arena_format(arena, "%s/%s%s%s", toolkit, below, old && *old ? ":" : "", old ? old : ""),
+           1);
+}
+
+bool environment_offer_toolkit(Arena *arena)
+{
+    const char *toolkit = build_find_toolkit(arena);
+    void *driver = toolkit ? loader_open(NULL) : NULL;
+    if (!driver)
+        return false;
+    setenv("CUDA_HOME", toolkit, 1);
+    setenv("CUDA_PATH", toolkit, 1);
+    setenv("CUDACXX", arena_format(arena, "%s/bin/nvcc", toolkit), 1);
+    prepend(arena, "PATH", toolkit, "bin");
+    prepend(arena, "LD_LIBRARY_PATH", toolkit, "lib64");
+    if (loader_is_heddle(driver))
+        prepend(arena, "LD_LIBRARY_PATH", toolkit, "driver");
+    return true;
+}
+
+bool environment_has_device(void)
+{
+    return !device_is("gpu") || loader_open(NULL);
+}

@@ -1,0 +1,24 @@
+/* Heddle's own flags. Each sets a variable, which is how the choice reaches the program. */
+#ifndef HEDDLE_CLI_ENVIRONMENT_H
+#define HEDDLE_CLI_ENVIRONMENT_H
+
+#include "cc/words.h"
+
+typedef struct {
+    Words others; /* arguments before `--` that are not Heddle's */
+    Words rest;   /* those after it */
+    bool wants_help;
+} Arguments;
+
+/* Sets the variables, and checks them and any that were set already. Reports a failure. */
+bool environment_parse(Arena *arena, int count, char **words, Arguments *arguments);
+
+void environment_describe(void);
+
+/* Makes Heddle the CUDA toolkit and, unless a GPU is to be used, the driver of what is run next. */
+bool environment_offer_toolkit(Arena *arena);
+
+/* False, with the reason printed, if a GPU is demanded and there is none. */
+bool environment_has_device(void);
+
+#endif
