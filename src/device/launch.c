@@ -324,7 +324,12 @@ static CUresult prepare(const LaunchRequest *request, Kernel *kernel)
 
 void launch_note_pause(void)
 {
-    handlers_checked = false;
+    /* Looking costs five tiny launches, and a program in its main loop seldom sets handlers. */
+    enum { ALWAYS_UP_TO = 1024, THEN_EVERY = 64 };
+    static HOST_THREAD_LOCAL uint64_t pauses;
+    pauses += handlers_checked;
+    if (pauses < ALWAYS_UP_TO || pauses % THEN_EVERY == 0)
+        handlers_checked = false;
 }
 
 static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *parameters)

@@ -232,13 +232,24 @@ static void serve_shares(Slot *slot, Seat *seat, uint64_t open, const Goal *goal
     pool_close(job);
 }
 
+/* A job may be waiting for a host thread that needs the core. On a busy machine each yield is dear.
+ */
+static void yield_now_and_then(void)
+{
+    static HOST_THREAD_LOCAL uint64_t last;
+    if (host_now() - last < YIELD_TIME)
+        return;
+    sched_yield();
+    last = host_now();
+}
+
 static void serve_turns(Slot *slot, Seat *seat, uint64_t open, const Goal *goal)
 {
     Job *job = slot->job;
     while (slot->state & SLOT_OPEN && !should_choose_again(open, goal)) {
         if (!job->type->take_turn(job, seat)) {
             slot->rank = (uint64_t)LAST_RANK << RANK_SHIFT | ++pool.demotions;
-            sched_yield(); /* it may be waiting for a host thread */
+            yield_now_and_then();
             return;
         }
     }

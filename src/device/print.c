@@ -147,7 +147,7 @@ static void write_out(void)
     fflush(buffer);
     fwrite(buffered, 1, buffered_size, stdout);
     fflush(stdout);
-    rewind(buffer);
+    fseek(buffer, 0, SEEK_SET);
     pending = false;
 }
 

@@ -8,6 +8,7 @@ enum {
     UNIT = 64 << 10,
     MOST_IN_CALLER = 2 * UNIT,
     MOST_STAGED = 1 << 20,
+    LEAST_UNCACHED = 32 << 20, /* memcpy decides by the size of a piece, not of the whole */
     MOST_UNITS = INT32_MAX,
 };
 
@@ -28,7 +29,7 @@ static void fill(char *to, uint32_t pattern, size_t size)
     size_t head = -(uintptr_t)to % sizeof pattern, words = (size - head) / sizeof pattern;
     memcpy(to, &pattern, head);
     _Static_assert(sizeof(wchar_t) == sizeof pattern, "wmemset fills words");
-    wmemset((wchar_t *)(void *)(to + head), (wchar_t)pattern, words);
+    wmemset((wchar_t *)(to + head), (wchar_t)pattern, words);
     size_t done = head + (words * sizeof pattern);
     memcpy(to + done, &pattern, size - done);
 }
@@ -38,14 +39,16 @@ static char *locate(const TransferSide *side, size_t x, size_t y, size_t z)
     return side->start + (z * side->slice_pitch) + (y * side->pitch) + x;
 }
 
-static void move(const Transfer *transfer, size_t first, size_t count)
+static void move(const Transfer *transfer, size_t first, size_t count, bool uncached)
 {
     size_t row = first / transfer->width, x = first % transfer->width;
     size_t y = row % transfer->height, z = row / transfer->height;
     while (count) {
         size_t length = transfer->width - x < count ? transfer->width - x : count;
         char *to = locate(&transfer->to, x, y, z);
-        if (transfer->from.start)
+        if (transfer->from.start && uncached && length >= UNIT)
+            machine_copy_uncached(to, locate(&transfer->from, x, y, z), length);
+        else if (transfer->from.start)
             memmove(to, locate(&transfer->from, x, y, z), length);
         else
             fill(to, transfer->pattern, length);
@@ -63,7 +66,8 @@ static void run_units(Job *job, Seat *seat, uint32_t first, uint32_t count)
     const TransferWork *work = (const TransferWork *)job;
     size_t start = first * work->unit, length = count * work->unit;
     (void)seat;
-    move(&work->transfer, start, length < work->size - start ? length : work->size - start);
+    move(&work->transfer, start, length < work->size - start ? length : work->size - start,
+         work->size >= LEAST_UNCACHED && job->units > 1);
 }
 
 /* CUDA leaves this undefined. Done in one piece, it at least gives the same result each time. */
@@ -77,7 +81,7 @@ static void stage(TransferWork *work)
 {
     Transfer *transfer = &work->transfer, gather = *transfer;
     gather.to = (TransferSide){work->staged, transfer->width, transfer->width * transfer->height};
-    move(&gather, 0, work->size);
+    move(&gather, 0, work->size, false);
     transfer->from = gather.to;
 }
 
@@ -88,7 +92,7 @@ CUresult transfer_submit(Stream *stream, const Transfer *transfer, TransferTimin
     size_t size = transfer->width * transfer->height * transfer->depth;
     if (size <= MOST_IN_CALLER && stream_claim(stream)) {
         if (!context->fault)
-            move(transfer, 0, size);
+            move(transfer, 0, size, false);
         stream_release(stream);
         return timing == TRANSFER_BLOCKING ? context_report(context) : CUDA_SUCCESS;
     }

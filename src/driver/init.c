@@ -141,6 +141,7 @@ CUresult cuGetProcAddress(const char *symbol, void **function, int cudaVersion, 
 
 /* CUDA 11's form, where a missing name is an error. */
 #undef cuGetProcAddress
+// NOLINTNEXTLINE(misc-use-internal-linkage)
 DRIVER_EXPORT CUresult cuGetProcAddress(const char *symbol, void **function, int cudaVersion,
                                         cuuint64_t flags)
 {

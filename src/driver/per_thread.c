@@ -10,6 +10,7 @@
         return result;                                  \
     }
 
+// NOLINTBEGIN(misc-use-internal-linkage): cuda.h declares these only for such programs
 /* clang-format off */
 PER_THREAD(cuMemcpyHtoD_v2, ptds, (CUdeviceptr to, const void *from, size_t bytes), (to, from,
            bytes))
@@ -96,3 +97,4 @@ PER_THREAD(cuLaunchCooperativeKernel, ptsz, (CUfunction function, unsigned int g
            unsigned int sharedBytes, CUstream stream, void **parameters), (function, gridX, gridY,
            gridZ, blockX, blockY, blockZ, sharedBytes, stream, parameters))
 /* clang-format on */
+// NOLINTEND(misc-use-internal-linkage)

@@ -1,17 +1,34 @@
 /* x86-64 by hand, since the portable way costs three system calls for each launch. */
 #include "support/machine.h"
 
+#include <string.h>
 #include <ucontext.h>
 
 #ifdef __x86_64__
 
-#include <xmmintrin.h>
+#include <emmintrin.h>
 
 enum { MODE_DEFAULT = 0x1f80, MODE_FLAGS = 0x3f };
 
 void machine_relax(void)
 {
     _mm_pause();
+}
+
+/* The target is not read first, which saves a third of the time. */
+void machine_copy_uncached(char *to, const char *from, size_t size)
+{
+    size_t done = -(uintptr_t)to % MACHINE_CACHE_LINE;
+    done = done < size ? done : size;
+    memcpy(to, from, done);
+    for (; size - done >= MACHINE_CACHE_LINE; done += MACHINE_CACHE_LINE) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < MACHINE_CACHE_LINE / sizeof(__m128i); i++)
+            _mm_stream_si128((__m128i *)(to + done) + i,
+                             _mm_loadu_si128((const __m128i_u *)(from + done) + i));
+    }
+    _mm_sfence();
+    memcpy(to + done, from + done, size - done);
 }
 
 /* The frame pointer and the unwind notes let a debugger follow calls back to the first stack. */
@@ -60,6 +77,11 @@ static _Thread_local void *pending_argument;
 
 void machine_relax(void)
 {
+}
+
+void machine_copy_uncached(char *to, const char *from, size_t size)
+{
+    memcpy(to, from, size);
 }
 
 static void enter(void)

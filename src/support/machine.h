@@ -1,4 +1,4 @@
-/* What depends on the processor: spinning, switching stacks and the floating-point mode. */
+/* What depends on the processor: spinning, copying, switching stacks, the floating-point mode. */
 #ifndef HEDDLE_SUPPORT_MACHINE_H
 #define HEDDLE_SUPPORT_MACHINE_H
 
@@ -9,6 +9,9 @@ enum { MACHINE_CACHE_LINE = 64 };
 
 /* One step of a loop that waits for another core. */
 void machine_relax(void);
+
+/* memcpy for bytes that would be pushed out of the caches before anything read them. */
+void machine_copy_uncached(char *to, const char *from, size_t size);
 
 /*
  * Calls `body` on the given stack, rounding to nearest with subnormals kept and no traps. The

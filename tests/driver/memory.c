@@ -111,6 +111,18 @@ TEST(boxes_are_copied_as_a_loop_would, .environment = "HEDDLE_THREADS=3")
     }
 }
 
+TEST(huge_copies_may_be_uneven_or_overlap)
+{
+    enum { SIZE = (33 * MEGABYTE) + 7 };
+    unsigned char *source = pinned(SIZE), *target = pinned(SIZE + 8);
+    for (size_t i = 0; i < SIZE; i++)
+        source[i] = (unsigned char)(1 + (i % 251));
+    OK(cuMemcpy((uintptr_t)target + 3, (uintptr_t)source, SIZE));
+    CHECK(!target[2] && !target[SIZE + 3] && memcmp(target + 3, source, SIZE) == 0);
+    OK(cuMemcpy((uintptr_t)target + 8, (uintptr_t)target + 3, SIZE));
+    EQUAL(memcmp(target + 8, source, SIZE), 0);
+}
+
 TEST(wide_fills_keep_their_pattern_and_their_bounds)
 {
     enum { PITCH = 1002, WIDTH = 499, HEIGHT = 600 };
