@@ -314,7 +314,7 @@ static CUresult prepare(const LaunchRequest *request, Kernel *kernel)
     Diagnostic why; /* too large to clear for each launch */
     why.text[0] = 0;
     why.out_of_memory = false;
-    kernel->code = engine_prepare(source, request->block, &why);
+    kernel->code = engine_prepare(source, &kernel->launch, &why);
     if (kernel->code)
         return CUDA_SUCCESS;
     if (!atomic_exchange(&function->was_refused, true))

@@ -1,30 +1,50 @@
-/* Keeps the versions of each kernel, and hands a run to the engine that made its code. */
+/* Keeps the versions of each kernel, picks one for each launch, and hands it to its engine. */
 #include "engine/engine.h"
 
+#include "engine/vector.h"
 #include "interp/interp.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* A program that tries more block shapes than this gets versions that read them at run time. */
+enum { MAX_SHAPES = 8 };
+
+typedef struct Version Version;
+
+/* Vector code, or the decision to interpret. A shape with zeros serves many blocks. */
+struct Version {
+    Version *next;
+    uint32_t shape[3];
+    SimdTrust trust;
+    JitCode jit;
+};
+
 struct EngineCode {
     const EngineCode *next;
+    const EngineKernel *kernel;
     uint32_t block[3];
+    SimdTrust trust;
     EngineTraits traits;
-    const InterpProgram *program;
+    const JitCode *jit; /* NULL: interpreted */
 };
 
 struct EngineKernel {
     Arena *arena;
     const IrKernel *info;
     EngineChoice choice;
-    _Atomic(const EngineCode *) versions;
-    pthread_mutex_t lock;         /* over the arena and what follows */
+    _Atomic(const EngineCode *) codes;
+    pthread_mutex_t lock; /* over the arena and what follows */
+    Version *versions;
+    uint32_t shapes;
     const InterpProgram *program; /* one serves all block shapes */
 };
 
 struct EngineRunner {
+    VectorRunner vector;
     InterpMachine *machine;
+    bool interprets;
 };
 
 static EngineKernel *describe(Arena *arena, const IrModule *module, const IrFunction *entry)
@@ -60,6 +80,8 @@ void engine_kernel_destroy(EngineKernel *kernel)
 {
     if (!kernel)
         return;
+    for (Version *version = kernel->versions; version; version = version->next)
+        jit_release(&version->jit);
     pthread_mutex_destroy(&kernel->lock);
     arena_destroy(kernel->arena);
 }
@@ -69,30 +91,75 @@ const IrKernel *engine_kernel_info(const EngineKernel *kernel)
     return kernel->info;
 }
 
-static const EngineCode *find_version(EngineKernel *kernel, const uint32_t block[3])
+static void print_remarks(const EngineKernel *kernel, const Version *version)
 {
-    const EngineCode *code = atomic_load(&kernel->versions);
-    while (code && memcmp(code->block, block, sizeof code->block) != 0)
-        code = code->next;
-    return code;
+    const char *wanted = getenv("HEDDLE_REMARKS"), *name = kernel->info->entry->name;
+    const uint32_t *shape = version->shape;
+    if (!wanted || !*wanted || strcmp(wanted, "0") == 0)
+        return;
+    if (!version->jit.entry) {
+        diagnostic_say("kernel %s: interpreted", name);
+        return;
+    }
+    char blocks[64] = "any size";
+    if (shape[0])
+        snprintf(blocks, sizeof blocks, "%u x %u x %u", shape[0], shape[1], shape[2]);
+    diagnostic_say("kernel %s, blocks of %s: vector code, %u lanes to a gang, %s", name, blocks,
+                   version->jit.plan->width,
+                   version->jit.plan->stepped ? "stepped" : "in lockstep");
+    fputs(version->jit.remarks, stderr);
 }
 
-static bool prepare_interpreted(EngineKernel *kernel, EngineCode *code, Diagnostic *why)
+static bool compile(EngineKernel *kernel, Version *version, Diagnostic *why)
 {
-    if (!kernel->program)
+    const char *name = kernel->info->entry->name;
+    Diagnostic cause = {0};
+    if (kernel->choice != ENGINE_INTERP && !kernel->info->unsupported &&
+        !jit_compile(kernel->info, version->shape, version->trust, &version->jit, &cause)) {
+        why->out_of_memory = cause.out_of_memory;
+        if (kernel->choice == ENGINE_SIMD)
+            return diagnostic_set(why, "kernel %s cannot run as vector code: %s", name, cause.text);
+        if (!kernel->program)
+            diagnostic_say("kernel %s is interpreted, which is much slower: %s", name, cause.text);
+    }
+    if (!version->jit.entry && !kernel->program)
         kernel->program = interp_decode(kernel->arena, kernel->info, why);
-    if (!kernel->program)
-        return false;
-    uint64_t cost = (uint64_t)interp_thread_cost(kernel->program) * code->block[0] *
-                    code->block[1] * code->block[2];
-    code->program = kernel->program;
-    code->traits = (EngineTraits){.may_wait = interp_may_wait(kernel->program),
-                                  .batch = 1,
-                                  .cost = cost < UINT32_MAX ? (uint32_t)cost : UINT32_MAX};
-    return true;
+    return version->jit.entry || kernel->program;
 }
 
-static const EngineCode *add_version(EngineKernel *kernel, const uint32_t block[3], Diagnostic *why)
+static const Version *find_version(EngineKernel *kernel, const uint32_t block[3], SimdTrust trust,
+                                   Diagnostic *why)
+{
+    uint32_t flat = block[1] * block[2] == 1;
+    Version wanted = {kernel->versions, {0, flat, flat}, trust, {0}};
+    if (kernel->shapes < MAX_SHAPES)
+        memcpy(wanted.shape, block, sizeof wanted.shape);
+    for (const Version *version = kernel->versions; version; version = version->next)
+        if (memcmp(version->shape, wanted.shape, sizeof wanted.shape) == 0 &&
+            version->trust == trust)
+            return version;
+    Version *version = arena_copy(kernel->arena, &wanted, sizeof wanted);
+    if (!compile(kernel, version, why))
+        return NULL;
+    print_remarks(kernel, version);
+    kernel->shapes++;
+    kernel->versions = version;
+    return version;
+}
+
+static EngineTraits find_traits(const EngineKernel *kernel, const EngineCode *code)
+{
+    uint64_t threads = (uint64_t)code->block[0] * code->block[1] * code->block[2];
+    const SimdPlan *plan = code->jit ? code->jit->plan : NULL;
+    uint64_t cost = plan ? plan->cost * ((threads - 1) / plan->width + 1)
+                         : interp_thread_cost(kernel->program) * threads;
+    return (EngineTraits){.may_wait = plan ? plan->may_wait : interp_may_wait(kernel->program),
+                          .batch = plan ? plan->batch : 1,
+                          .cost = cost < UINT32_MAX ? (uint32_t)cost : UINT32_MAX};
+}
+
+static const EngineCode *add_code(EngineKernel *kernel, const uint32_t block[3], SimdTrust trust,
+                                  Diagnostic *why)
 {
     jmp_buf failure;
     if (setjmp(failure)) {
@@ -100,31 +167,62 @@ static const EngineCode *add_version(EngineKernel *kernel, const uint32_t block[
         return NULL;
     }
     arena_on_failure(kernel->arena, &failure);
-    if (kernel->choice == ENGINE_SIMD) {
-        diagnostic_set(why, "kernel %s: this build has no vector engine",
-                       kernel->info->entry->name);
+    const Version *version = find_version(kernel, block, trust, why);
+    if (!version)
         return NULL;
-    }
     EngineCode *code = ARENA_NEW(kernel->arena, EngineCode, 1);
-    memcpy(code->block, block, sizeof code->block);
-    if (!prepare_interpreted(kernel, code, why))
-        return NULL;
-    code->next = atomic_load(&kernel->versions);
-    atomic_store(&kernel->versions, code);
+    *code = (EngineCode){.next = atomic_load(&kernel->codes),
+                         .kernel = kernel,
+                         .block = {block[0], block[1], block[2]},
+                         .trust = trust,
+                         .jit = version->jit.entry ? &version->jit : NULL};
+    code->traits = find_traits(kernel, code);
+    atomic_store(&kernel->codes, code);
     return code;
 }
 
-const EngineCode *engine_prepare(EngineKernel *kernel, const uint32_t block[3], Diagnostic *why)
+static const EngineCode *find_code(EngineKernel *kernel, const uint32_t block[3], SimdTrust trust)
 {
-    const EngineCode *code = find_version(kernel, block);
+    const EngineCode *code = atomic_load(&kernel->codes);
+    while (code && (memcmp(code->block, block, sizeof code->block) != 0 || code->trust != trust))
+        code = code->next;
+    return code;
+}
+
+static const EngineCode *get_code(EngineKernel *kernel, const uint32_t block[3], SimdTrust trust,
+                                  Diagnostic *why)
+{
+    const EngineCode *code = find_code(kernel, block, trust);
     if (code)
         return code;
     pthread_mutex_lock(&kernel->lock);
-    code = find_version(kernel, block);
+    code = find_code(kernel, block, trust);
     if (!code)
-        code = add_version(kernel, block, why);
+        code = add_code(kernel, block, trust, why);
     arena_on_failure(kernel->arena, NULL);
     pthread_mutex_unlock(&kernel->lock);
+    return code;
+}
+
+static bool pointers_are_aligned(const SimdPlan *plan, const IrLaunch *launch)
+{
+    uint64_t stray = 0;
+    for (uint32_t i = 0; i < plan->pointer_count; i++) {
+        uint64_t pointer;
+        memcpy(&pointer, (const char *)launch->parameters + plan->pointers[i].offset,
+               sizeof pointer);
+        stray |= pointer & (plan->pointers[i].align - 1);
+    }
+    return !stray;
+}
+
+const EngineCode *engine_prepare(EngineKernel *kernel, const IrLaunch *launch, Diagnostic *why)
+{
+    bool is_small = (uint64_t)launch->grid[0] * launch->block[0] <= SIMD_SMALL_GRID;
+    const EngineCode *code =
+        get_code(kernel, launch->block, is_small ? SIMD_TRUSTING : SIMD_CAUTIOUS, why);
+    if (code && code->jit && !pointers_are_aligned(code->jit->plan, launch))
+        return get_code(kernel, launch->block, SIMD_CAUTIOUS, why);
     return code;
 }
 
@@ -135,10 +233,10 @@ EngineTraits engine_traits(const EngineCode *code)
 
 EngineRunner *engine_runner_create(void)
 {
-    EngineRunner *runner = calloc(1, sizeof *runner);
+    EngineRunner *runner = aligned_alloc(_Alignof(EngineRunner), sizeof *runner);
     if (!runner)
         return NULL;
-    runner->machine = interp_machine_create();
+    *runner = (EngineRunner){.machine = interp_machine_create()};
     if (!runner->machine) {
         free(runner);
         return NULL;
@@ -148,18 +246,23 @@ EngineRunner *engine_runner_create(void)
 
 void engine_runner_destroy(EngineRunner *runner)
 {
-    if (runner)
-        interp_machine_destroy(runner->machine);
+    if (!runner)
+        return;
+    vector_release(&runner->vector);
+    interp_machine_destroy(runner->machine);
     free(runner);
 }
 
 IrRunStatus engine_run(EngineRunner *runner, const EngineCode *code, const IrLaunch *launch,
                        uint64_t first, uint64_t count)
 {
-    return interp_run(runner->machine, code->program, launch, first, count);
+    runner->interprets = !code->jit;
+    if (code->jit)
+        return vector_run(&runner->vector, code->jit, code->kernel->info, launch, first, count);
+    return interp_run(runner->machine, code->kernel->program, launch, first, count);
 }
 
 IrRunStatus engine_resume(EngineRunner *runner)
 {
-    return interp_resume(runner->machine);
+    return runner->interprets ? interp_resume(runner->machine) : steps_run(&runner->vector);
 }

@@ -23,8 +23,11 @@ EngineKernel *engine_kernel_create(const IrModule *module, const IrFunction *ent
 void engine_kernel_destroy(EngineKernel *kernel);
 const IrKernel *engine_kernel_info(const EngineKernel *kernel);
 
-/* Compiles on first use, which may take a second; afterwards it takes no lock. NULL on failure. */
-const EngineCode *engine_prepare(EngineKernel *kernel, const uint32_t block[3], Diagnostic *why);
+/*
+ * The version for this launch's sizes and arguments. Compiles on first use, which may take a
+ * second; afterwards it takes no lock. NULL on failure.
+ */
+const EngineCode *engine_prepare(EngineKernel *kernel, const IrLaunch *launch, Diagnostic *why);
 
 typedef struct {
     bool may_wait;  /* a run may end in IR_RUN_WAITING, and must be given one block at a time */

@@ -88,6 +88,7 @@ typedef enum {
     IR_SPACE_SHARED,
     IR_SPACE_LOCAL,
     IR_SPACE_PARAM, /* a kernel's parameters, read-only */
+    IR_SPACE_STATE, /* what vector code keeps for itself */
 } IrSpace;
 
 typedef enum {
@@ -141,6 +142,8 @@ typedef enum {
     IR_FAULT_CALL, /* through a pointer that names no function of that signature */
     IR_FAULT_DEADLOCK,
 } IrFault;
+
+typedef enum { IR_ODDS_EVEN, IR_ODDS_LIKELY, IR_ODDS_UNLIKELY } IrOdds;
 
 typedef struct {
     uint32_t file, line; /* in the user's source: an index into the module's files; line 0: none */
@@ -203,6 +206,7 @@ struct IrFunction {
     IrTypeList arguments, results;    /* empty for a kernel */
     uint32_t frame_size, frame_align; /* of its local memory */
     bool address_taken;
+    bool out_of_line; /* a small leaf that keeps its callers short, and all their registers */
     const char *unsupported; /* if set, it has no body, and this says what and where */
 
     bool is_kernel;

@@ -96,7 +96,7 @@ void ir_normalise_loops(IrFunction *function)
         }
         if (sides[0].count > 1 || (sides[0].count && sides[0].items[0]->last->op != IR_JUMP))
             funnel(function, header, sides[0]);
-        if (sides[1].count > 1)
+        if (sides[1].count > 1 || (sides[1].count && sides[1].items[0]->last->op != IR_JUMP))
             funnel(function, header, sides[1]);
     }
     ir_analyse_loops(function);

@@ -44,7 +44,7 @@ static inline bool ir_is_header(const IrBlock *block)
 /* Gives each loop one entry, by a new header that picks among the old ones. Comes before SSA. */
 void ir_make_reducible(IrFunction *function);
 
-/* Gives each header two predecessors: first the one before the loop, then the latch. */
+/* Gives each header two predecessors that jump: the one before the loop, then its last block. */
 void ir_normalise_loops(IrFunction *function);
 
 /* Makes every value that is used outside its loop leave it through a phi in an exit block. */

@@ -15,6 +15,7 @@ static const char *const special_names[IR_SPECIAL_COUNT] = {
 static const char *const space_names[] = {
     [IR_SPACE_GENERIC] = "generic", [IR_SPACE_GLOBAL] = "global", [IR_SPACE_CONSTANT] = "constant",
     [IR_SPACE_SHARED] = "shared",   [IR_SPACE_LOCAL] = "local",   [IR_SPACE_PARAM] = "param",
+    [IR_SPACE_STATE] = "state",
 };
 
 static const char *const order_names[] = {
@@ -85,13 +86,9 @@ static bool has_address(const IrValue *value)
     return value->op == IR_LOAD || value->op == IR_STORE || value->op == IR_ATOMIC;
 }
 
-/* The operations of vector_ops.def that touch memory have an access with a count. */
 static bool has_access(const IrValue *value)
 {
-    return has_address(value) ||
-           (value->op > IR_TRAP && !ir_op_is(value->op, OP_ENDS) && !ir_op_is(value->op, OP_PURE) &&
-            value->access.count && value->access.space <= IR_SPACE_PARAM &&
-            value->access.order <= IR_ORDER_SEQUENTIAL && value->access.scope <= IR_SCOPE_SYSTEM);
+    return has_address(value) || (value->op >= IR_READ && value->op <= IR_SCATTER);
 }
 
 static void print_order(FILE *out, IrAccess access)
@@ -180,7 +177,8 @@ static bool has_number(const IrValue *value)
 /* Comparisons and stores show the type of what they are given. */
 static IrType shown_type(const IrValue *value)
 {
-    bool of_operand = ir_op_is(value->op, OP_COMPARES) || value->op == IR_STORE;
+    bool of_operand =
+        ir_op_is(value->op, OP_COMPARES) || value->op == IR_STORE || value->op == IR_WRITE;
     if (of_operand && value->count > 1 && value->operands[1])
         return value->operands[1]->type;
     return value->type;

@@ -191,7 +191,7 @@ HarnessResult harness_launch(const HarnessModule *module, const HarnessLaunch *l
     }
     describe_launch(&device, entry, launch);
     EngineKernel *kernel = engine_kernel_create(module->ir, entry, launch->engine);
-    const EngineCode *code = engine_prepare(kernel, device.launch.block, &device.result.why);
+    const EngineCode *code = engine_prepare(kernel, &device.launch, &device.result.why);
     if (code) {
         device.result.status = HARNESS_DONE;
         run_code(&device, code, launch->chunk);

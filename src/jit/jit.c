@@ -1,0 +1,142 @@
+/*
+ * Machine code comes from clang, as a shared object in the disk cache. No LLVM enters the user's
+ * process, a hit needs no clang, and debuggers and profilers see ordinary code.
+ */
+#include "jit/jit.h"
+
+#include "jit/target.h"
+#include "support/cache.h"
+#include "support/file.h"
+#include "support/process.h"
+#include "support/toolchain.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const IrKernel *kernel;
+    SimdOptions options;
+    JitTarget target;
+    CacheEntry entry;
+    Diagnostic *why;
+} Job;
+
+static bool read_width(uint32_t *width, Diagnostic *why)
+{
+    const char *text = getenv("HEDDLE_GANG_WIDTH");
+    char *end;
+    if (!text || !*text)
+        return true;
+    unsigned long lanes = strtoul(text, &end, 10);
+    *width = (uint32_t)lanes;
+    return (!*end && lanes && lanes <= IR_WARP_SIZE && !(lanes & (lanes - 1))) ||
+           diagnostic_set(why, "HEDDLE_GANG_WIDTH is '%s'; use 1, 2, 4, 8, 16 or 32", text);
+}
+
+static CacheKey key_of(const Job *job)
+{
+    CacheKey key = cache_key("kernel");
+    cache_key_add(&key, job->kernel->module->digest, sizeof job->kernel->module->digest);
+    cache_key_add(&key, &job->kernel->entry->index, sizeof job->kernel->entry->index);
+    cache_key_add(&key, &job->options, sizeof job->options);
+    cache_key_add(&key, job->target.identity, sizeof job->target.identity);
+    cache_key_add_string(&key, job->target.flags[0]);
+    return key;
+}
+
+static bool vectorise_and_print(const Job *job, Arena *arena, FILE *out)
+{
+    jmp_buf failure;
+    if (setjmp(failure))
+        return diagnostic_out_of_memory(job->why);
+    arena_on_failure(arena, &failure);
+    SimdProgram program;
+    if (!simd_vectorise(arena, job->kernel, &job->options, &program, job->why))
+        return false;
+    jit_print(out, arena, &program);
+    return true;
+}
+
+static bool write_source(const Job *job, const char *path)
+{
+    FILE *out = fopen(path, "we");
+    if (!out)
+        return diagnostic_set(job->why, "cannot write %s: %s", path, strerror(errno));
+    Arena *arena = arena_create();
+    bool printed =
+        arena ? vectorise_and_print(job, arena, out) : diagnostic_out_of_memory(job->why);
+    arena_destroy(arena);
+    bool written = !ferror(out);
+    written &= fclose(out) == 0;
+    return printed &&
+           (written || diagnostic_set(job->why, "cannot write %s: %s", path, strerror(errno)));
+}
+
+static bool build(Job *job)
+{
+    Toolchain toolchain;
+    char source[PATH_MAX];
+    if (!toolchain_find(&toolchain, job->why) || !cache_begin(&job->entry, job->why))
+        return false;
+    if (!file_join(source, job->entry.scratch, "kernel.ll"))
+        return diagnostic_set(job->why, "the cache's path is too long");
+    /* The code is vectorised already, and LLVM's own vectorisers only cost time. */
+    const char *command[32] = {toolchain.clang,
+                               "-O2",
+                               "-fno-vectorize",
+                               "-fno-slp-vectorize",
+                               "-ffp-contract=off",
+                               "-fstack-clash-protection",
+                               "-fPIC",
+                               "-shared",
+                               "-nostartfiles",
+                               "-w",
+                               source,
+                               "-o",
+                               job->entry.path,
+                               "-Wl,--as-needed",
+                               "-lm"};
+    size_t count = 0;
+    while (command[count])
+        count++;
+    for (const char *const *flag = job->target.flags; *flag; flag++)
+        command[count++] = *flag;
+    if (!write_source(job, source) || !process_run(command, job->why))
+        return false;
+    cache_commit(&job->entry);
+    return true;
+}
+
+static bool load(const Job *job, JitCode *out)
+{
+    out->library = dlopen(job->entry.path, RTLD_NOW | RTLD_LOCAL);
+    if (!out->library)
+        return diagnostic_set(job->why, "cannot load its code: %s", dlerror());
+    out->entry = (SimdEntry *)dlsym(out->library, JIT_ENTRY);
+    out->plan = dlsym(out->library, JIT_PLAN);
+    out->remarks = dlsym(out->library, JIT_REMARKS);
+    return true;
+}
+
+bool jit_compile(const IrKernel *kernel, const uint32_t block[3], SimdTrust trust, JitCode *out,
+                 Diagnostic *why)
+{
+    Job job = {.kernel = kernel,
+               .options = {.block = {block[0], block[1], block[2]}, .trust = trust},
+               .why = why};
+    if (!jit_find_target(&job.target, why) || !read_width(&job.options.width, why))
+        return false;
+    job.options.register_bits = job.target.register_bits;
+    bool loaded = (cache_find(&job.entry, key_of(&job)) || build(&job)) && load(&job, out);
+    cache_close(&job.entry);
+    return loaded;
+}
+
+void jit_release(JitCode *code)
+{
+    if (code->library)
+        dlclose(code->library);
+    *code = (JitCode){0};
+}

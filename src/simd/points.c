@@ -1,0 +1,162 @@
+/*
+ * Where lanes park, and who schedules them.
+ *
+ * If all threads that have not exited reach each barrier together, and likewise each warp
+ * operation, and no loop polls, the block runs in lockstep: gang after gang from one barrier to the
+ * next, inside the generated code. Otherwise it is stepped: lanes park one group at a time, also at
+ * warp operations and in loops that poll, and the engine decides what runs next.
+ */
+#include "simd/unit.h"
+
+static bool meets_at(const IrValue *value, Level level)
+{
+    return level == LEVEL_BLOCK ? simd_is_barrier(value)
+                                : simd_is_barrier(value) || ir_op_is(value->op, OP_WARP);
+}
+
+/* The blocks from which a thread may still come to such a meeting. */
+static bool *find_involved(const Unit *unit, Level level)
+{
+    Arena *arena = unit->vectoriser->arena;
+    bool *involved = ARENA_NEW(arena, bool, unit->source->blocks.count);
+    IrBlockList work = {0};
+    UNIT_EACH_VALUE (value, unit)
+        if (meets_at(value, level))
+            LIST_PUSH(arena, work, value->block);
+    while (work.count) {
+        const IrBlock *block = work.items[--work.count];
+        for (uint32_t p = 0; p < block->predecessors.count && !involved[block->index]; p++)
+            LIST_PUSH(arena, work, block->predecessors.items[p]);
+        involved[block->index] = true;
+    }
+    return involved;
+}
+
+static bool agree(const Unit *unit, const IrValue *condition, Level level)
+{
+    return level == LEVEL_BLOCK ? simd_shape(unit, condition).per_block
+                                : simd_is_uniform(unit, condition);
+}
+
+/* By block: some threads may run it while others, which have not left for good, are elsewhere. */
+static const uint8_t *find_apart(Unit *unit, Level level)
+{
+    const IrFunction *function = unit->source;
+    Arena *arena = unit->vectoriser->arena;
+    Divergence divergence = {.function = function,
+                             .counts = find_involved(unit, level),
+                             .apart = ARENA_NEW(arena, uint8_t, function->blocks.count),
+                             .mark = 1,
+                             .labels = ARENA_NEW(arena, const IrBlock *, function->blocks.count)};
+    IR_EACH_BLOCK (block, function) {
+        const IrValue *end = block->last;
+        if (end->op == IR_BRANCH && !agree(unit, end->operands[0], level))
+            simd_diverge(&divergence, block);
+    }
+    IR_EACH_BLOCK (block, function) {
+        const IrValue *end = block->last;
+        if (level == LEVEL_BLOCK && end->op == IR_BRANCH &&
+            (divergence.apart[block->index] || !agree(unit, end->operands[0], level)))
+            unit->exits_early |= divergence.counts[end->targets[0]->index] !=
+                                 divergence.counts[end->targets[1]->index];
+    }
+    return divergence.apart;
+}
+
+static bool may_miss_members(const IrValue *value, const uint8_t *apart)
+{
+    const IrValue *members = value->count ? value->operands[0] : NULL;
+    return ir_op_is(value->op, OP_WARP) && apart[value->block->index] &&
+           !(members && members->op == IR_ACTIVE && members->block == value->block);
+}
+
+static bool is_plain_barrier(const Unit *unit, const IrValue *value)
+{
+    return value->op == IR_BARRIER && simd_shape(unit, value->operands[0]).per_block &&
+           ir_equals(value->operands[1], 0);
+}
+
+bool simd_needs_steps(Unit *unit)
+{
+    const uint8_t *in_block = find_apart(unit, LEVEL_BLOCK),
+                  *in_gang = find_apart(unit, LEVEL_GANG);
+    bool needed = false;
+    UNIT_EACH_VALUE (value, unit) {
+        const char *reason = NULL;
+        if (simd_is_barrier(value) && !is_plain_barrier(unit, value))
+            reason = "stepped: a barrier for a part of the block";
+        else if (simd_is_barrier(value) && in_block[value->block->index])
+            reason = "stepped: not all threads may reach this barrier together";
+        else if (may_miss_members(value, in_gang))
+            reason = "stepped: not all lanes may reach this warp function together";
+        else if (!value->next && ir_is_header(value->block) &&
+                 simd_loop_polls(unit, value->block->loop))
+            reason = "stepped: this loop may wait for another thread";
+        if (reason)
+            simd_remark(unit, value, reason);
+        needed |= reason != NULL;
+    }
+    return needed;
+}
+
+static Point *add_point(Unit *unit, PointKind kind, IrValue *operation)
+{
+    Point *point = ARENA_NEW(unit->vectoriser->arena, Point, 1);
+    *point = (Point){.kind = kind, .number = unit->points.count, .operation = operation};
+    LIST_PUSH(unit->vectoriser->arena, unit->points, point);
+    return point;
+}
+
+static bool yields_inside(const Unit *unit, const IrLoop *loop)
+{
+    for (loop = loop->parent; loop; loop = loop->parent)
+        if (simd_loop_strides_grid(unit, loop))
+            return true;
+    return false;
+}
+
+static void choose_points(Unit *unit)
+{
+    SimdPlan *plan = unit->vectoriser->plan;
+    IR_EACH_BLOCK (block, unit->source) {
+        IR_EACH_VALUE (value, block)
+            if (simd_is_barrier(value))
+                add_point(unit, POINT_BARRIER, value);
+            else if (plan->stepped && ir_op_is(value->op, OP_WARP))
+                add_point(unit, POINT_WARP, value);
+        if (!block->loop || block->index + 1 != block->loop->end)
+            continue;
+        if (plan->stepped && simd_loop_polls(unit, block->loop)) {
+            add_point(unit, POINT_POLL, block->last);
+            plan->may_wait = true;
+        } else if (!plan->stepped && simd_loop_strides_grid(unit, block->loop) &&
+                   !yields_inside(unit, block->loop)) {
+            add_point(unit, POINT_YIELD, block->last);
+        }
+    }
+}
+
+void simd_place_points(Unit *unit)
+{
+    IrFunction *function = unit->source;
+    add_point(unit, POINT_START, NULL)->resume = function->blocks.items[0];
+    if (function->is_kernel)
+        choose_points(unit);
+    for (uint32_t i = unit->points.count; --i;) {
+        Point *point = unit->points.items[i];
+        IrValue *operation = point->operation;
+        IrBuilder builder = {function, operation->block, NULL, operation->location};
+        if (operation->op == IR_JUMP) {
+            point->resume = ir_split_edge(function, operation->block, operation->targets[0]);
+        } else {
+            point->resume = ir_split_after(function, operation);
+            ir_jump(&builder, point->resume);
+        }
+    }
+    ir_analyse_loops(function);
+    ir_analyse_flow(function);
+    unit->parks = ARENA_NEW(unit->vectoriser->arena, Point *, function->blocks.count);
+    for (uint32_t i = 1; i < unit->points.count; i++)
+        unit->parks[unit->points.items[i]->resume->predecessors.items[0]->index] =
+            unit->points.items[i];
+}

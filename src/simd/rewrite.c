@@ -1,0 +1,90 @@
+/* Changes to the scalar IR that shapes suggest, and that make shapes better. */
+#include "simd/unit.h"
+
+/* The amount by which a loop's phi grows on each trip, if that is the same every time. */
+IrValue *simd_induction_step(const IrValue *phi)
+{
+    const IrBlock *header = phi->block;
+    const IrValue *next = ir_phi_input(phi, header->predecessors.items[1]);
+    if (next->op != IR_ADD || (next->operands[0] != phi && next->operands[1] != phi))
+        return NULL;
+    IrValue *step = next->operands[next->operands[0] == phi];
+    return step->block && ir_loop_contains(header->loop, step->block) ? NULL : step;
+}
+
+/*
+ * An index or pointer that starts differently in each lane and moves by a uniform step becomes its
+ * start plus a scalar counter. The start's pattern and guard then hold all through the loop, and
+ * only the counter has to be kept across a barrier.
+ */
+void simd_split_inductions(Unit *unit)
+{
+    IrFunction *function = unit->source;
+    IR_EACH_BLOCK (header, function) {
+        if (!ir_is_header(header))
+            continue;
+        IrBlock *before = header->predecessors.items[0], *latch = header->predecessors.items[1];
+        IrValue *body = header->first;
+        while (body->op == IR_PHI)
+            body = body->next;
+        IR_EACH_PHI (phi, header) {
+            IrValue *start = ir_phi_input(phi, before), *step = simd_induction_step(phi);
+            if (!step || !simd_is_uniform(unit, step) || simd_shape(unit, start).per_block)
+                continue;
+            IrBuilder builder = {function, header, header->first, phi->location};
+            IrValue *counter = ir_emit(&builder, IR_PHI, phi->type, 0, NULL);
+            builder.before = body;
+            IrValue *sum = ir_binary(&builder, IR_ADD, start, counter);
+            builder = (IrBuilder){function, latch, latch->last, phi->location};
+            ir_phi_add(function, counter, before, ir_constant(&builder, phi->type, 0));
+            ir_phi_add(function, counter, latch, ir_binary(&builder, IR_ADD, counter, step));
+            ir_replace(phi, sum);
+        }
+    }
+    ir_apply_replacements(function);
+}
+
+static bool same_operand(const IrValue *a, const IrValue *b)
+{
+    return a == b || (ir_is_constant(a) && ir_equals(b, a->imm));
+}
+
+/* The 64-bit value whose low or high half this is; or NULL. */
+static IrValue *whole_of(const IrValue *half, bool *is_high)
+{
+    if (half->op != IR_TRUNC || half->type.bits != 32)
+        return NULL;
+    IrValue *whole = half->operands[0];
+    *is_high = whole->op == IR_SHR_U && ir_equals(whole->operands[1], 32);
+    return *is_high ? whole->operands[0] : whole;
+}
+
+static void pair_with_next(IrFunction *function, IrValue *first)
+{
+    IrValue *second = first->next;
+    while (ir_op_is(second->op, OP_PURE))
+        second = second->next;
+    bool high[2] = {false, false};
+    IrValue *whole = whole_of(first->operands[1], &high[0]);
+    if (!whole || second->op != IR_SHUFFLE || whole_of(second->operands[1], &high[1]) != whole ||
+        !same_operand(first->operands[0], second->operands[0]) ||
+        !same_operand(first->operands[2], second->operands[2]))
+        return;
+    IrBuilder builder = {function, first->block, first, first->location};
+    IrValue *both = ir_emit(&builder, IR_SHUFFLE, IR_I64, 3,
+                            (IrValue *[]){first->operands[0], whole, first->operands[2]});
+    IrValue *halves[2] = {
+        ir_resize(&builder, both, 32, false),
+        ir_resize(&builder, ir_binary_imm(&builder, IR_SHR_U, both, 32), 32, false)};
+    ir_replace(second, halves[high[1]]);
+    ir_replace(first, halves[high[0]]);
+}
+
+/* PTX shuffles a double in two halves. Taking it apart costs more than the shuffle. */
+void simd_pair_shuffles(Unit *unit)
+{
+    UNIT_EACH_VALUE (value, unit)
+        if (value->op == IR_SHUFFLE)
+            pair_with_next(unit->source, value);
+    ir_apply_replacements(unit->source);
+}

@@ -1,0 +1,142 @@
+/* The vectoriser's passes in their order, and its choices of gang width and batch. */
+#include "simd/emit.h"
+
+/* Threads in a row across a batch: long enough for the prefetcher, whatever the element. */
+enum { BATCH_ROW = 1024, YIELDING_THREADS = 4096, MAX_BATCH = 64 };
+
+typedef struct {
+    bool needs_warp, has_float_loop, has_loop, has_call, barrier_in_loop, touches_global;
+} Survey;
+
+static Survey survey(const Vectoriser *vectoriser)
+{
+    Survey found = {0};
+    for (uint32_t i = 0; i < vectoriser->units.count; i++)
+        UNIT_EACH_VALUE (value, vectoriser->units.items[i]) {
+            bool in_loop = value->block->loop != NULL;
+            found.needs_warp |=
+                ir_op_is(value->op, OP_WARP) || value->op == IR_ACTIVE ||
+                (simd_is_access(value) && value->access.order == IR_ORDER_VOLATILE) ||
+                (simd_is_barrier(value) && !ir_equals(value->operands[1], 0));
+            found.has_float_loop |= in_loop && ir_op_is(value->op, OP_FLOAT);
+            found.has_loop |= in_loop;
+            found.has_call |= value->op == IR_CALL || value->op == IR_HELPER;
+            found.barrier_in_loop |= in_loop && simd_is_barrier(value);
+            found.touches_global |= simd_is_global_access(value);
+        }
+    return found;
+}
+
+static unsigned choose_width(const Vectoriser *vectoriser, Survey found)
+{
+    const SimdOptions *options = &vectoriser->options;
+    if (found.needs_warp)
+        return IR_WARP_SIZE;
+    if (options->width)
+        return options->width;
+    unsigned native = options->register_bits / 32, width = 2 * native;
+    /* In a block of several rows, a gang within one row has the simplest addresses. */
+    unsigned row = options->block[0] & -options->block[0];
+    if (vectoriser->threads > options->block[0] && row >= 4 && row < width)
+        width = row > native ? row : native;
+    while (vectoriser->threads && width / 2 >= vectoriser->threads)
+        width /= 2;
+    return width < IR_WARP_SIZE ? width : IR_WARP_SIZE;
+}
+
+static uint32_t choose_batch(const Vectoriser *vectoriser, Survey found)
+{
+    const Unit *kernel = vectoriser->units.items[0];
+    uint32_t across = vectoriser->options.block[0], batch = 1;
+    if (vectoriser->plan->stepped || !vectoriser->threads)
+        return 1;
+    if (vectoriser->threads > across && across >= 4 && found.touches_global &&
+        !found.barrier_in_loop)
+        batch = BATCH_ROW / across;
+    for (uint32_t i = 0; i < kernel->points.count; i++)
+        if (kernel->points.items[i]->kind == POINT_YIELD)
+            batch = YIELDING_THREADS / vectoriser->threads;
+    return batch < 1 ? 1 : batch > MAX_BATCH ? MAX_BATCH : batch;
+}
+
+/* A called function runs to its end, so it can wait for nobody. */
+static bool can_be_called(const Unit *unit, Diagnostic *why)
+{
+    UNIT_EACH_VALUE (value, unit)
+        if (simd_is_barrier(value) || ir_op_is(value->op, OP_WARP) || value->op == IR_EXIT ||
+            (!value->next && ir_is_header(value->block) &&
+             simd_loop_polls(unit, value->block->loop)))
+            return diagnostic_set(why,
+                                  "%s is recursive, and at PTX line %u it exits or waits for other "
+                                  "threads",
+                                  unit->source->name, value->location.ptx_line);
+    return true;
+}
+
+static void analyse(Unit *unit)
+{
+    ir_normalise_loops(unit->source);
+    ir_close_loops(unit->source);
+    simd_find_shapes(unit);
+}
+
+static bool prepare(Unit *unit, Diagnostic *why)
+{
+    SimdPlan *plan = unit->vectoriser->plan;
+    analyse(unit);
+    if (unit->source->is_kernel) {
+        plan->stepped = simd_needs_steps(unit);
+        if (!plan->stepped)
+            simd_pair_shuffles(unit);
+    } else if (!can_be_called(unit, why)) {
+        return false;
+    }
+    simd_split_inductions(unit);
+    ir_optimise(unit->source);
+    analyse(unit);
+    if (unit->source->is_kernel)
+        plan->stepped |= simd_needs_steps(unit);
+    simd_place_points(unit);
+    simd_find_shapes(unit);
+    simd_find_uses(unit);
+    simd_assign_slots(unit);
+    unit->size = simd_count_values(unit->source);
+    return true;
+}
+
+bool simd_vectorise(Arena *arena, const IrKernel *kernel, const SimdOptions *options,
+                    SimdProgram *out, Diagnostic *why)
+{
+    *out = (SimdProgram){.module = ir_module_create(arena)};
+    SimdPlan *plan = &out->plan;
+    Vectoriser vectoriser = {.arena = arena,
+                             .kernel = kernel,
+                             .options = *options,
+                             .program = out,
+                             .plan = plan,
+                             .threads = options->block[0] * options->block[1] * options->block[2]};
+    simd_gather_functions(&vectoriser);
+    Unit **units = vectoriser.units.items;
+    uint32_t count = vectoriser.units.count;
+    for (uint32_t i = 0; i < count; i++)
+        simd_lower_specials(units[i]);
+    Survey found = survey(&vectoriser);
+    plan->width = vectoriser.width = choose_width(&vectoriser, found);
+    vectoriser.all = (uint32_t)ir_ones(vectoriser.width);
+    if (plan->local_size || plan->recurses)
+        simd_lower_locals(&vectoriser);
+    simd_find_pointers(units[0]);
+    for (uint32_t i = 0; i < count; i++)
+        if (!prepare(units[i], why))
+            return false;
+    plan->batch = choose_batch(&vectoriser, found);
+    plan->parameter_size = kernel->entry->parameter_size;
+    plan->local_per_gang = units[0]->points.count > 1;
+    plan->cost = found.has_loop || found.has_call ? UINT32_MAX : units[0]->size;
+    for (uint32_t i = 0; i < count; i++)
+        simd_declare(units[i]);
+    for (uint32_t i = 0; i < count; i++)
+        simd_emit(units[i]);
+    out->remarks = simd_join_remarks(&vectoriser);
+    return true;
+}

@@ -1,0 +1,216 @@
+/* What the vectoriser's analyses know about a kernel and each function left in it. */
+#ifndef HEDDLE_SIMD_UNIT_H
+#define HEDDLE_SIMD_UNIT_H
+
+#include "ir/builder.h"
+#include "ir/eval.h"
+#include "ir/passes.h"
+#include "ir/warp.h"
+#include "simd/simd.h"
+
+enum { SIMD_MAX_RUNS = 4 };
+
+typedef struct {
+    uint64_t zeros, ones; /* bits beyond the width count as zeros */
+} Bits;
+
+/* The test on which a guarded value's own pattern rests; see guards.c. */
+typedef enum {
+    GUARD_NONE,
+    GUARD_NO_WRAP,
+    GUARD_COMPARE,
+    GUARD_PICK_FIRST,
+    GUARD_PICK_SECOND,
+    GUARD_SAME_QUOTIENT,
+} GuardRule;
+
+/*
+ * How a value differs between the lanes of a gang. The gang is cut into runs of `run` lanes; a
+ * lane holds its run's base, a scalar, plus its entry in a constant pattern. The base is the value
+ * in the run's first lane, so it is computed by the scalar operation on the operands' bases.
+ */
+typedef struct {
+    uint8_t run;       /* 0: varying, held as a vector */
+    uint8_t rule;      /* GuardRule */
+    uint8_t depth;     /* of the arithmetic that would recompute it */
+    uint8_t low_zeros; /* if guarded: bits that are 0 in every lane even when the guard fails */
+    bool seen;
+    bool guarded;   /* the pattern holds only if a scalar test passes */
+    bool shaky;     /* that test may fail often */
+    bool lazy;      /* a varying address, computed at each use so that a gather sees its parts */
+    bool per_block; /* the same in all threads of a block */
+    Bits bits;      /* of every base; if varying, of every lane */
+    const uint64_t *pattern; /* NULL: zeros */
+} Shape;
+
+typedef enum { LEVEL_GANG, LEVEL_BLOCK } Level;
+
+typedef enum { POINT_START, POINT_BARRIER, POINT_WARP, POINT_POLL, POINT_YIELD } PointKind;
+
+typedef struct {
+    IrValue *value;
+    uint32_t offset;
+    bool per_block; /* else in the gang's state */
+} Slot;
+
+/* A place where lanes park: the edge into `resume`. */
+typedef struct {
+    PointKind kind;
+    uint32_t number;
+    IrValue *operation; /* the barrier or warp operation before it */
+    IrBlock *resume;
+    LIST(Slot) slots;
+    IrValueList recomputed; /* operands first */
+    bool result_used;
+} Point;
+
+typedef struct Vectoriser Vectoriser;
+
+typedef struct {
+    Vectoriser *vectoriser;
+    IrFunction *source, *target;
+    uint32_t size;        /* values in the source */
+    Shape *shapes;        /* by value id */
+    uint8_t *joins;       /* by block, a bit for each Level: threads that diverged meet here */
+    bool *used;           /* by value id */
+    bool *escapes;        /* by value id: needed outside its block */
+    Point **parks;        /* by block: the point at its end */
+    LIST(Point *) points; /* by number */
+    bool exits_early;     /* some threads may exit while others reach a barrier */
+} Unit;
+
+struct Vectoriser {
+    Arena *arena;
+    const IrKernel *kernel;
+    SimdOptions options;
+    SimdProgram *program;
+    SimdPlan *plan;
+    uint32_t threads; /* in a block; 0 if not known */
+    unsigned width;
+    uint32_t all; /* the mask of a whole gang */
+    uint32_t frame_align;
+    LIST(Unit *) units; /* the kernel first; the index is its source's and target's */
+    uint32_t block_slot_bytes;
+    IrFunction *movers[2][2][4][IR_SPACE_STATE]; /* see lanes.c */
+    LIST(const char *) remarks;
+};
+
+#define UNIT_EACH_VALUE(value, unit)      \
+    IR_EACH_BLOCK (each_, (unit)->source) \
+        IR_EACH_VALUE (value, each_)
+
+/* calls.c: copies the kernel, and inlines what it can. Fills `units`. */
+void simd_gather_functions(Vectoriser *vectoriser);
+uint32_t simd_count_values(const IrFunction *function);
+
+/* specialise.c */
+void simd_lower_specials(Unit *unit);
+void simd_lower_locals(Vectoriser *vectoriser);
+void simd_find_pointers(Unit *unit);
+/* Whether the value is a kernel argument, or a fixed part of one; and where that lies. */
+bool simd_parameter_offset(const IrValue *value, uint32_t *offset);
+
+/* bits.c */
+Bits bits_constant(uint64_t value, unsigned width);
+Bits bits_unknown(unsigned width);
+Bits bits_below(uint64_t limit, unsigned width);
+Bits bits_meet(Bits a, Bits b);
+Bits bits_add(Bits a, Bits b, unsigned width);
+Bits bits_of(const IrValue *value, const Bits operands[3]);
+
+static inline uint64_t bits_known(Bits bits)
+{
+    return bits.zeros | bits.ones;
+}
+
+/* How many of the lowest bits of `mask` are set. */
+static inline unsigned bits_trailing(uint64_t mask)
+{
+    return ~mask ? (unsigned)__builtin_ctzll(~mask) : 64;
+}
+
+/* patterns.c */
+typedef struct {
+    uint64_t pattern[IR_WARP_SIZE];
+    Bits bits;
+    int64_t least, most; /* in the pattern */
+} View;
+
+/* A shape that is not varying, as seen with shorter runs. */
+void simd_view(const Unit *unit, const IrValue *value, unsigned run, View *view);
+Shape simd_lanewise_shape(const Unit *unit, const IrValue *value);
+const uint64_t *simd_keep_pattern(const Unit *unit, const uint64_t *pattern);
+Bits simd_lane_bits(const Unit *unit, const IrValue *value);
+unsigned simd_shortest_run(const Unit *unit);
+
+/* shapes.c: needs loops normalised and closed. */
+void simd_find_shapes(Unit *unit);
+Shape simd_shape(const Unit *unit, const IrValue *value);
+bool simd_is_uniform(const Unit *unit, const IrValue *value);
+/* Gives each lane's value, if all are known. */
+bool simd_constant_lanes(const Unit *unit, const IrValue *value, uint64_t lanes[IR_WARP_SIZE]);
+
+/* divergence.c */
+typedef struct {
+    const IrFunction *function;
+    const bool *counts;     /* by block, or NULL for all: threads that go elsewhere are forgotten */
+    uint8_t *joins, *apart; /* by block; either may be NULL */
+    uint8_t mark;
+    const IrBlock **labels; /* by block; all NULL between calls */
+} Divergence;
+
+/* Marks where threads that part at the end of `block` meet, and where they run apart. */
+void simd_diverge(const Divergence *divergence, const IrBlock *block);
+
+/* rewrite.c: changes that need shapes and improve them. */
+IrValue *simd_induction_step(const IrValue *phi);
+void simd_split_inductions(Unit *unit);
+void simd_pair_shuffles(Unit *unit);
+
+/* waiting.c: which loops wait for another thread, and which walk through memory. */
+bool simd_loop_polls(const Unit *unit, const IrLoop *loop);
+bool simd_loop_strides_grid(const Unit *unit, const IrLoop *loop);
+
+/* points.c */
+bool simd_needs_steps(Unit *unit);
+void simd_place_points(Unit *unit);
+
+/* slots.c */
+bool simd_is_recomputed(const Unit *unit, const IrValue *value);
+void simd_find_uses(Unit *unit);
+void simd_assign_slots(Unit *unit);
+
+/* At the start of a block's state come two sets of scalars: as its gangs read them, and write. */
+enum { BLOCK_POINT = 0, BLOCK_VOTES = 8, BLOCK_SLOTS = 16 };
+enum { GANG_ALIVE = 0, GANG_YIELDED = 4, GANG_SLOTS = 8 };
+
+/* remarks.c */
+void simd_remark(const Unit *unit, const IrValue *value, const char *text);
+const char *simd_join_remarks(const Vectoriser *vectoriser);
+
+static inline bool simd_is_access(const IrValue *value)
+{
+    return value->op == IR_LOAD || value->op == IR_STORE || value->op == IR_ATOMIC;
+}
+
+static inline bool simd_is_global_access(const IrValue *value)
+{
+    return simd_is_access(value) && !ir_space_is_offset(value->access.space);
+}
+
+static inline bool simd_is_barrier(const IrValue *value)
+{
+    return value->op == IR_BARRIER || value->op == IR_ARRIVE;
+}
+
+static inline unsigned simd_element_bytes(const IrValue *access)
+{
+    return (access->op == IR_STORE ? access->operands[1] : access)->type.bits / 8;
+}
+
+static inline uint32_t simd_round_up(uint32_t size, uint32_t align)
+{
+    return (size + align - 1) / align * align;
+}
+
+#endif
