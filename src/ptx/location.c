@@ -9,8 +9,9 @@
 
 static bool is_library_header(const char *path)
 {
-    static const char *const marks[] = {"/cuda/include/", "/include/heddle/", "/usr/include/",
-                                        "/lib/clang/",    "/bin/../targets/", "/bin/../include/"};
+    static const char *const marks[] = {"/cuda/include/",  "/include/heddle/", "/usr/include/",
+                                        "/include/c++/",   "/lib/clang/",      "/bin/../targets/",
+                                        "/bin/../include/"};
     for (size_t i = 0; i < PTX_COUNT(marks); i++)
         if (strstr(path, marks[i]))
             return true;
