@@ -44,3 +44,7 @@ $(RUNTIME_OBJ)/forward_calls.c: src/runtime/forward/calls.awk include/cuda.h
 
 $(RUNTIME_OBJ)/forward_calls.o: $(RUNTIME_OBJ)/forward_calls.c src/runtime/forward/forward.h
 	$(CC) $(HEDDLE_CFLAGS) $(CFLAGS) -c $< -o $@
+
+TESTS += test-runtime
+test-runtime: all
+	CC='$(CC)' tests/runtime/run $(BUILD)
