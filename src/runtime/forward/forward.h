@@ -10,6 +10,7 @@
 CUresult forward_find(_Atomic(void *) *slot, const char *symbol);
 
 /* Hidden, or a program that exports its symbols would capture the driver's calls to itself. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the lists bring their own */
 #define FORWARD(name, parameters, arguments)                                 \
     __asm__(".hidden " #name);                                               \
     __attribute__((visibility("default"))) CUresult name parameters          \
@@ -18,5 +19,6 @@ CUresult forward_find(_Atomic(void *) *slot, const char *symbol);
         CUresult failure = slot ? CUDA_SUCCESS : forward_find(&slot, #name); \
         return failure ? failure : ((__typeof__(name) *)slot)arguments;      \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
