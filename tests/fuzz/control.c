@@ -79,8 +79,8 @@ bool fuzz_write_loop(Generator *g)
     if (!can_repeat(g, most + 1))
         return false;
     Scope outer = g->scope;
-    Level bound_level = fuzz_any_level(g);
-    Level level = more_divergent(outer.level, fuzz_chance(g, 20) ? LEVEL_THREAD : bound_level);
+    Level bound_level = fuzz_chance(g, 35) ? steering(outer.level) : fuzz_any_level(g);
+    Level level = more_divergent(outer.level, fuzz_chance(g, 15) ? LEVEL_THREAD : bound_level);
     fuzz_note(g, level == LEVEL_BLOCK    ? CONSTRUCT_block_loop
                  : level == LEVEL_THREAD ? CONSTRUCT_divergent_loop
                                          : CONSTRUCT_warp_loop);
@@ -231,11 +231,11 @@ void fuzz_call(Generator *g, const char *callee, const char *depth)
     fuzz_observe(g, result, 32);
 }
 
-static const Function *any_callee(Generator *g, Level level)
+static Function *any_callee(Generator *g, Level level)
 {
     if (!g->function_count || g->scope.exchange || !can_repeat(g, 16))
         return NULL;
-    const Function *function = &g->functions[fuzz_below(g, g->function_count)];
+    Function *function = &g->functions[fuzz_below(g, g->function_count)];
     return function->level >= level ? function : NULL;
 }
 
@@ -248,17 +248,20 @@ static const char *recursion_depth(Generator *g)
 
 bool fuzz_write_call(Generator *g)
 {
-    const Function *callee = any_callee(g, g->scope.level);
-    if (callee)
-        fuzz_call(g, callee->name, recursion_depth(g));
-    return callee;
+    Function *callee = any_callee(g, g->scope.level);
+    if (!callee)
+        return false;
+    callee->called = true;
+    fuzz_call(g, callee->name, recursion_depth(g));
+    return true;
 }
 
 bool fuzz_write_indirect_call(Generator *g)
 {
-    const Function *a = any_callee(g, LEVEL_THREAD), *b = any_callee(g, LEVEL_THREAD);
+    Function *a = any_callee(g, LEVEL_THREAD), *b = any_callee(g, LEVEL_THREAD);
     if (!a || !b)
         return false;
+    a->called = b->called = true;
     const char *first = fuzz_define(g, 64, "mov.u64 %s", a->name);
     const char *second = fuzz_define(g, 64, "mov.u64 %s", b->name);
     const char *condition = fuzz_condition(g, fuzz_any_level(g));

@@ -260,9 +260,9 @@ static void recurse(Generator *g, const char *name)
 
 static void write_function(Generator *g)
 {
-    Function function = {fuzz_text(g, "function%u", g->function_count),
-                         fuzz_chance(g, 60) ? LEVEL_THREAD
-                                            : ONE_OF(g, Level, LEVEL_BLOCK, LEVEL_WARP)};
+    Function function = {.name = fuzz_text(g, "function%u", g->function_count),
+                         .level = fuzz_chance(g, 60) ? LEVEL_THREAD
+                                                     : ONE_OF(g, Level, LEVEL_BLOCK, LEVEL_WARP)};
     uint32_t first = g->draft.lines.count;
     uint32_t declarations = open_function(
         g, fuzz_text(g, ".func (.param .b32 p_result) %s", function.name), function.level);
@@ -289,6 +289,14 @@ static void write_kernel(Generator *g)
     g->budget = (int)NUMBER_OF(g, 3, 8, 14, 20, 30);
     while (g->budget > 0)
         fuzz_statements(g, 2);
+    for (unsigned i = 0; i < g->function_count; i++) {
+        uint32_t first = g->draft.lines.count;
+        if (g->functions[i].called)
+            continue;
+        fuzz_call(g, g->functions[i].name, fuzz_define(g, 32, "and.b32 %%t, 3"));
+        fuzz_note(g, CONSTRUCT_call);
+        fuzz_end_span(g, first, NULL);
+    }
     fuzz_place_label(g, "finish");
     store_results(g);
     close_function(g, declarations);

@@ -77,6 +77,7 @@ typedef struct {
 typedef struct {
     const char *name;
     Level level; /* the most divergent from which it may be called */
+    bool called;
 } Function;
 
 typedef struct {
