@@ -6,6 +6,7 @@ $(FUZZER): $(call objects,tests/fuzz) $(BUILD)/obj/tests/unit/harness.o $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $^ -o $@ $(CORE_LIBS)
 
+TESTS += test-differential
 test-differential: $(FUZZER)
 	$(if $(FUZZ_CASES),$(FUZZER) --strict $(FUZZ_CASES))
 	$(FUZZER) --count 100 --jobs 2 --shrink 10 --save $(BUILD)/fuzz

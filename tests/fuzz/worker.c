@@ -38,26 +38,29 @@ static uint8_t *map_guarded(size_t size)
     return memory;
 }
 
-static HarnessResult run_engine(const FuzzCase *test, EngineChoice engine, uint8_t *in,
-                                uint8_t *out)
+static HarnessResult run_engine(FuzzDesk *desk, EngineChoice engine, uint8_t *in, uint8_t *out)
 {
-    const FuzzLaunch *given = &test->launch;
+    const FuzzLaunch *given = &desk->test.launch;
+    desk->compiled = false;
     HarnessLaunch launch = {
         .kernel = FUZZ_KERNEL,
         .engine = engine,
         .dynamic_shared_size = given->dynamic_shared_size,
         .stack_size = FUZZ_STACK_SIZE,
         .chunk = given->chunk,
+        .compiled = &desk->compiled,
         .arguments = {(uintptr_t)out, (uintptr_t)out + FUZZ_ALIAS_OFFSET, (uintptr_t)in}};
     memcpy(launch.grid, given->grid, sizeof launch.grid);
     memcpy(launch.block, given->block, sizeof launch.block);
     for (unsigned i = 0; i < FUZZ_SCALARS; i++)
         launch.arguments[3 + i] = given->scalars[i];
-    return harness_run(test->text, &launch);
+    return harness_run(desk->test.text, &launch);
 }
 
-static Verdict run_vector_code(const FuzzCase *test, uint8_t *in, uint8_t *out, Diagnostic *why)
+static Verdict run_vector_code(FuzzDesk *desk, uint8_t *in, uint8_t *out)
 {
+    const FuzzCase *test = &desk->test;
+    Diagnostic *why = &desk->why;
     static const Verdict verdicts[] = {[HARNESS_DONE] = VERDICT_AGREES,
                                        [HARNESS_DECLINED] = VERDICT_DECLINED,
                                        [HARNESS_FAULT] = VERDICT_FAULTS,
@@ -66,7 +69,7 @@ static Verdict run_vector_code(const FuzzCase *test, uint8_t *in, uint8_t *out, 
     snprintf(width, sizeof width, "%u", test->launch.gang_width);
     setenv("HEDDLE_GANG_WIDTH", width, 1);
     setenv("HEDDLE_TARGET", test->launch.target, 1);
-    HarnessResult result = run_engine(test, ENGINE_SIMD, in, out);
+    HarnessResult result = run_engine(desk, ENGINE_SIMD, in, out);
     *why = result.why;
     if (result.status == HARNESS_FAULT)
         diagnostic_set(why, "fault %d %s", result.fault, result.why.text);
@@ -96,14 +99,14 @@ static Verdict run_both(const FuzzWorker *worker, uint8_t *in, uint8_t *expected
     fuzz_fill_memory(&test->launch, in, expected);
     memcpy(found, expected, test->launch.out_size);
     mprotect(in, FUZZ_IN_SIZE, PROT_READ);
-    HarnessResult reference = run_engine(test, ENGINE_INTERP, in, expected);
+    HarnessResult reference = run_engine(desk, ENGINE_INTERP, in, expected);
     desk->why = reference.why;
     if (reference.status != HARNESS_DONE)
         return VERDICT_NO_REFERENCE;
     desk->has_reference = true;
     Verdict verdict = worker->driver
                           ? fuzz_run_on_driver(worker->driver, test, in, found, &desk->why)
-                          : run_vector_code(test, in, found, &desk->why);
+                          : run_vector_code(desk, in, found);
     if (verdict != VERDICT_AGREES)
         return verdict;
     return compare((uint32_t *)expected, (uint32_t *)found, test->launch.out_size / 4, &desk->why);
@@ -140,6 +143,7 @@ static void start(FuzzWorker *worker)
         close(ends[0]);
         serve(worker, ends[1]);
     }
+    setpgid(worker->child, worker->child); /* so that a compiler it starts ends with it */
     close(ends[1]);
     worker->channel = ends[0];
     worker->served = 0;
@@ -148,7 +152,7 @@ static void start(FuzzWorker *worker)
 static int end_child(FuzzWorker *worker)
 {
     int status = 0;
-    kill(worker->child, SIGKILL);
+    kill(-worker->child, SIGKILL);
     waitpid(worker->child, &status, 0);
     close(worker->channel);
     worker->child = 0;
@@ -177,12 +181,13 @@ Verdict fuzz_judge(FuzzWorker *worker)
         return desk->verdict;
     }
     int status = end_child(worker);
+    const char *stage = desk->compiled ? "" : " while compiling";
     if (!in_time)
-        diagnostic_set(&desk->why, "no end after %u seconds", worker->timeout);
+        diagnostic_set(&desk->why, "no end after %u seconds%s", worker->timeout, stage);
     else if (WIFSIGNALED(status))
-        diagnostic_set(&desk->why, "%s", strsignal(WTERMSIG(status)));
+        diagnostic_set(&desk->why, "%s%s", strsignal(WTERMSIG(status)), stage);
     else
-        diagnostic_set(&desk->why, "exit status %d", WEXITSTATUS(status));
+        diagnostic_set(&desk->why, "exit status %d%s", WEXITSTATUS(status), stage);
     if (!desk->has_reference)
         return VERDICT_NO_REFERENCE;
     return in_time ? VERDICT_CRASHES : VERDICT_HANGS;

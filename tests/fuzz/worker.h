@@ -19,7 +19,7 @@ typedef enum {
 /* In memory that both processes share. */
 typedef struct {
     FuzzCase test;
-    bool has_reference;
+    bool has_reference, compiled;
     Verdict verdict;
     Diagnostic why;
 } FuzzDesk;

@@ -193,6 +193,8 @@ HarnessResult harness_launch(const HarnessModule *module, const HarnessLaunch *l
     EngineKernel *kernel = engine_kernel_create(module->ir, entry, launch->engine);
     const EngineCode *code = engine_prepare(kernel, &device.launch, &device.result.why);
     if (code) {
+        if (launch->compiled)
+            *launch->compiled = true;
         device.result.status = HARNESS_DONE;
         run_code(&device, code, launch->chunk);
     }
