@@ -2,6 +2,22 @@
 # that `make test` runs).
 BUILD ?= build
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
+HEDDLE_JOBS ?= $(shell nproc)
+GOALS := $(or $(MAKECMDGOALS),all)
+
+# In parallel, unless this make shares another's jobs or must clean first. Tests' output stays whole.
+ifeq ($(filter -j% clean,$(MAKEFLAGS) $(GOALS)),)
+MAKEFLAGS += -j$(HEDDLE_JOBS) $(if $(filter test lint,$(GOALS)),--output-sync=target)
+endif
+
+# Packages come first, because the rules depend on which LLVM is there. `make -n` installs nothing.
+NEEDS := $(if $(filter-out clean,$(GOALS)),build) $(if $(filter test test-% lint,$(GOALS)),test) \
+	$(filter lint,$(GOALS))
+ifeq ($(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS)))),)
+$(if $(shell scripts/dependencies $(NEEDS) || echo failed),$(error packages are missing))
+endif
+
 BUILD_ID := $(shell find src include -type f -print0 2>/dev/null | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum | cut -c1-16)
 HEDDLE_CFLAGS := -std=c17 -D_GNU_SOURCE -Isrc -Wall -Wextra -Werror -fPIC -fvisibility=hidden \
 	-ffp-contract=off -fno-math-errno -pthread -DHEDDLE_BUILD_ID='"$(BUILD_ID)"'
@@ -29,9 +45,24 @@ $(CORE): $(call objects,$(addprefix src/,support ir ptx interp simd jit engine))
 include $(sort $(wildcard mk/*.mk))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
-.PHONY: FORCE all test clean $(TESTS)
+.PHONY: FORCE all run test install clean $(TESTS)
 .SECONDARY:
 all: $(CORE) $(ALL)
+run: all
+	$(HEDDLE) run -O2 examples/jacobi.cu
+
+$(TESTS): export HEDDLE_CACHE := $(abspath $(BUILD))/test-cache
 test: $(TESTS)
+
+# Only relative links, so the tree can be moved.
+install: DESTINATION = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
+install: all
+	rm -rf "$(DESTINATION)/lib/heddle"
+	mkdir -p "$(DESTINATION)/bin" "$(DESTINATION)/lib/heddle"
+	cp -RP $(BUILD)/bin $(TOOLKIT) "$(DESTINATION)/lib/heddle"
+	for program in $(BUILD)/bin/*; do \
+		ln -sf "../lib/heddle/bin/$${program##*/}" "$(DESTINATION)/bin"; \
+	done
+
 clean:
 	rm -rf $(BUILD)

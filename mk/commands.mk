@@ -41,3 +41,17 @@ $(TOOLKIT)/libexec/heddle-llvm-%: $(wildcard src/cc/llvm/*)
 
 ALL += $(HEDDLE) $(addprefix $(TOOLKIT)/,bin/nvcc include/cuda.h nvvm/libdevice \
 	lib64/libcudadevrt.a $(addprefix libexec/heddle-llvm-,$(LLVM_VERSIONS)))
+
+# clang looks only for the OpenMP library of its own version, but any that is installed serves.
+OPENMP := $(lastword $(sort $(dir $(wildcard /usr/lib/llvm-*/lib/libomp.so))))
+$(TOOLKIT)/openmp/libomp_compatibility.a: $(call objects,src/cc/openmp)
+	@mkdir -p $(@D)
+	$(if $(OPENMP),ln -sf $(OPENMP)libomp.so $(firstword $(wildcard $(OPENMP)clang/*/include/omp.h)) $(@D))
+	$(AR) rcs $@ $^
+ALL += $(TOOLKIT)/openmp/libomp_compatibility.a
+
+TESTS += test-programs test-cli
+test-programs: all
+	tests/programs/run $(HEDDLE)
+test-cli: all
+	tests/cli/run $(HEDDLE)

@@ -24,7 +24,7 @@ ALL += $(DRIVER) $(BUILD)/cuda/driver/libcuda.so.1 $(BUILD)/cuda/lib64/stubs/lib
 DRIVER_TEST := $(BUILD)/tests/driver/driver_test
 $(DRIVER_TEST): $(call objects,tests/driver) $(DRIVER)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $^ -o $@ -Wl,-rpath,$(abspath $(dir $(DRIVER))) -lm -ldl -pthread
+	$(CC) $(CFLAGS) $^ -o $@ -Wl,-rpath,'$(abspath $(dir $(DRIVER)))' -lm -ldl -pthread
 
 # The same tests with ThreadSanitizer in all the code that threads share.
 $(BUILD)/obj/tsan/%.o: %.c
@@ -38,7 +38,7 @@ $(DRIVER_TEST)_tsan: $(patsubst $(BUILD)/obj/%,$(BUILD)/obj/tsan/%,\
 
 TESTS += test-driver test-driver-tsan
 test-driver: $(DRIVER_TEST)
-	HEDDLE_CACHE=$(abspath $(BUILD))/test-cache $<
+	$<
 	HEDDLE_ENGINE=interp $<
 
 # Older releases of ThreadSanitizer cannot cope with how far today's kernels randomise addresses.

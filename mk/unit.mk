@@ -8,4 +8,4 @@ $(BUILD)/tests/unit/%_test: $(BUILD)/obj/tests/unit/%_test.o $(UNIT_SHARED) $(CO
 
 TESTS += test-unit
 test-unit: $(UNIT_TESTS)
-	@status=0; for test in $^; do HEDDLE_CACHE=$(abspath $(BUILD))/test-cache $$test || status=1; done; exit $$status
+	@status=0; for test in $^; do $$test || status=1; done; exit $$status

@@ -125,6 +125,7 @@ static Words begin_source(const Build *build, InputKind kind)
     add_folders(build, &command, "-I", &options->include_folders);
     WORDS_ADD(arena, &command, "-isystem", build_toolkit_path(build, "include"));
     add_folders(build, &command, "-isystem", &options->system_folders);
+    WORDS_ADD(arena, &command, "-idirafter", build_toolkit_path(build, "openmp"));
     if (kind == INPUT_CUDA)
         WORDS_ADD(arena, &command, "-include", build_toolkit_path(build, "include/cuda_runtime.h"));
     words_add_all(arena, &command, &options->common);

@@ -26,7 +26,7 @@ static const struct {
     const char *name, *instead;
 } replaced_libraries[] = {
     {"cudart", NULL},  {"cudart_static", NULL},    {"cudadevrt", NULL},
-    {"culibos", NULL}, {"cuda", "-lcuda_forward"}, {"gomp", "-fopenmp"},
+    {"culibos", NULL}, {"cuda", "-lcuda_forward"}, {"gomp", NULL},
 };
 
 /* These are part of NVIDIA's toolkit, and would bring its runtime with them. */
@@ -183,6 +183,10 @@ static void add_runtime(const Build *build, Words *command)
     if (strcmp(runtime, "none") != 0)
         WORDS_ADD(build->arena, command,
                   strcmp(runtime, "shared") == 0 ? "-lcudart" : "-lcudart_static");
+    /* clang's code needs libomp, which also serves code that gcc compiled for libgomp. */
+    if (words_contain(&options->host, "-fopenmp") || words_contain(&options->libraries, "gomp"))
+        WORDS_ADD(build->arena, command, "-L", build_toolkit_path(build, "openmp"), "-lomp",
+                  "-lomp_compatibility");
     WORDS_ADD(build->arena, command, "-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl");
 }
 

@@ -19,6 +19,7 @@ static const struct {
     {"--model", "NAME", "HEDDLE_MODEL", "whose limits to report: a100, h100, ..."},
     {"--memory", "SIZE", "HEDDLE_MEMORY", "the device's, such as 512M or 4G"},
     {"--timeout", "SECONDS", "HEDDLE_TIMEOUT", "a kernel that runs longer fails"},
+    {"--remarks", "", "HEDDLE_REMARKS", "say how each kernel was vectorised"},
     {"--cache", "DIR", "HEDDLE_CACHE", "where compiled code is kept"},
 };
 
@@ -75,7 +76,9 @@ bool environment_parse(Arena *arena, int count, char **words, Arguments *argumen
     for (; at < count && strcmp(words[at], "--") != 0; at++) {
         const char *word = words[at];
         size_t choice = find_choice(word);
-        if (choice < COUNT(choices)) {
+        if (choice < COUNT(choices) && !*choices[choice].value) {
+            setenv(choices[choice].variable, strchr(word, '=') ? strchr(word, '=') + 1 : "1", 1);
+        } else if (choice < COUNT(choices)) {
             const char *equals = strchr(word, '=');
             const char *value = equals ? equals + 1 : words[++at];
             if (!value || !*value || word_starts_with(value, "--")) {

@@ -265,7 +265,9 @@ void __cudaRegisterManagedVar(void **handle, void **slot, const char *address, c
 char __cudaInitModule(void **handle)
 {
     Image *image = (Image *)handle;
-    if (image && image->symbols[SYMBOL_MANAGED] && !image->bound) {
+    /* Each file of a device-linked image adds its variables in turn; the newest comes first. */
+    const Symbol *newest = image ? image->symbols[SYMBOL_MANAGED] : NULL;
+    if (newest && !*(void *const *)newest->host) {
         Context *context = context_enter();
         pthread_mutex_lock(&context_lock);
         bind_managed(context, image);
