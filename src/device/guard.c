@@ -23,8 +23,9 @@
 #include <unistd.h>
 
 #ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/common_interface_defs.h>
+#include <sanitizer/asan_interface.h>
 #else
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
 #define __sanitizer_start_switch_fiber(fake, bottom, size) ((void)0)
 #define __sanitizer_finish_switch_fiber(fake, bottom, size) ((void)0)
 #endif
@@ -322,11 +323,14 @@ bool guard_run(GuardStack *stack, const atomic_int *cancel, void (*body)(void *)
     __sanitizer_finish_switch_fiber(run.outer_frames, NULL, NULL);
     atomic_store_explicit(&this_thread->cancel, NULL, memory_order_release);
 
+    if (run.ended)
+        return true;
+    ASAN_UNPOISON_MEMORY_REGION(stack->bottom, STACK_SIZE);
     if (run.signal)
         describe_signal(&run, fault);
-    else if (!run.ended && !fault->code)
+    else if (!fault->code)
         describe(fault, CUDA_ERROR_LAUNCH_FAILED, "stopped", NULL);
-    return run.ended;
+    return false;
 }
 
 void guard_fail(CUresult code, const char *cause, const char *detail)

@@ -172,6 +172,7 @@ TEST(the_programs_handlers_get_its_own_faults_and_no_others,
 
 TEST(a_crash_in_the_host_is_still_a_crash, .signal = SIGSEGV)
 {
+    signal(SIGSEGV, SIG_DFL); /* a sanitizer would have its own */
     OK(launch("store", 1, 1, NULL, zeroed(4), 1));
     OK(cuCtxSynchronize());
     crash();
