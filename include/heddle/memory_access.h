@@ -42,19 +42,6 @@ template <class _Type>
 using carrier = typename carrier_of<sizeof(_Type) == alignof(_Type) ? sizeof(_Type) : 0,
                                     sizeof(element_of((_Type *)0, 0)) == 8>::type;
 
-#define __HEDDLE_READ_ONLY(Carrier, suffix)                 \
-    __HEDDLE_DEVICE Carrier load_nc(const Carrier *address) \
-    {                                                       \
-        return __nvvm_ldg_##suffix(address);                \
-    }
-__HEDDLE_READ_ONLY(unsigned char, uc)
-__HEDDLE_READ_ONLY(unsigned short, us)
-__HEDDLE_READ_ONLY(unsigned int, ui)
-__HEDDLE_READ_ONLY(unsigned long long, ull)
-__HEDDLE_READ_ONLY(words2, ui2)
-__HEDDLE_READ_ONLY(words4, ui4)
-__HEDDLE_READ_ONLY(long_words2, ull2)
-
 /* One row for each carrier: its type, the type of its registers, its PTX type, its operands. */
 #define __HEDDLE_CARRIERS(ROW, hint, io)                                                     \
     ROW(hint, unsigned char, unsigned int, "u8", "%0", "%1", io "r"(v))                      \
@@ -66,19 +53,28 @@ __HEDDLE_READ_ONLY(long_words2, ull2)
     ROW(hint, words4, uint4, "v4.u32", "{%0, %1, %2, %3}", "%4", io "r"(v.x), io "r"(v.y),   \
         io "r"(v.z), io "r"(v.w))
 
-/* PTX has no 8-bit operands in assembly, so the low bytes of the registers are the value. */
-#define __HEDDLE_LOAD_ROW(hint, Carrier, Registers, type, data, place, ...)    \
-    __HEDDLE_DEVICE Carrier load_##hint(const Carrier *address)                \
-    {                                                                          \
-        Registers v;                                                           \
-        Carrier value;                                                         \
-        __asm__ volatile("ld.global." #hint "." type " " data ", [" place "];" \
-                         : __VA_ARGS__                                         \
-                         : "l"(address)                                        \
-                         : "memory");                                          \
-        __builtin_memcpy(&value, &v, sizeof value);                            \
-        return value;                                                          \
+/* Assembly has no 8-bit operands, so the low bytes of the registers are the value. */
+#define __HEDDLE_LOAD_AS(qualifier, clobbers, hint, Carrier, Registers, type, data, place, ...) \
+    __HEDDLE_DEVICE Carrier load_##hint(const Carrier *address)                                 \
+    {                                                                                           \
+        Registers v;                                                                            \
+        Carrier value;                                                                          \
+        __asm__ qualifier("ld.global." #hint "." type " " data ", [" place "];"                 \
+                          : __VA_ARGS__                                                         \
+                          : "l"(address)                                                        \
+                          : clobbers);                                                          \
+        __builtin_memcpy(&value, &v, sizeof value);                                             \
+        return value;                                                                           \
     }
+#define __HEDDLE_LOAD_ROW(...) __HEDDLE_LOAD_AS(volatile, "memory", __VA_ARGS__)
+
+/*
+ * clang's builtin for __ldg will not do: clang keeps a const __device__ table in constant memory,
+ * and then takes the builtin's access to it as undefined.
+ */
+#define __HEDDLE_READ_ONLY_ROW(...) __HEDDLE_LOAD_AS(, , __VA_ARGS__)
+__HEDDLE_CARRIERS(__HEDDLE_READ_ONLY_ROW, nc, "=")
+
 #define __HEDDLE_STORE_ROW(hint, Carrier, Registers, type, data, place, ...)   \
     __HEDDLE_DEVICE void store_##hint(Carrier *address, Carrier value)         \
     {                                                                          \

@@ -189,7 +189,8 @@ static bool judge(const Function *function, const Point *point, int precision, d
     /* An integer result is not narrowed. */
     bool narrow = precision == FLOAT && in_precision(result, FLOAT) == result;
     double wanted = narrow ? mpfr_get_flt(exact, NEAREST) : mpfr_get_d(exact, NEAREST);
-    bool exactly_zero = mpfr_zero_p(exact);
+    /* Zero, and the values at zero and infinity, must be exact. */
+    bool is_special = mpfr_zero_p(exact) || !mpfr_regular_p(arguments[0]);
     long double error = fabsl(result - mpfr_get_ld(exact, NEAREST));
     for (int i = 0; i < MOST_ARGUMENTS; i++)
         mpfr_clear(arguments[i]);
@@ -199,7 +200,7 @@ static bool judge(const Function *function, const Point *point, int precision, d
         return result == wanted || (isnan(result) && isnan(wanted));
     if (is_absolute(function, point->arguments[precision][0]))
         return error <= absolute_bound[precision] * fmax(1, fabs(wanted));
-    if (signbit(result) != signbit(wanted) || (exactly_zero && result != 0))
+    if (signbit(result) != signbit(wanted) || (is_special && result != wanted))
         return false;
     double smallest = precision == FLOAT ? FLT_MIN : DBL_MIN;
     int ulp = ilogb(fmax(fabs(wanted), smallest)) - (precision == FLOAT ? 23 : 52);

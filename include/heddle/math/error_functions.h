@@ -16,7 +16,8 @@ template <class _Real> __HEDDLE_PART _Real scaled_complement(_Real a)
     q = fused(fused(-q, a, fused(q + 1, _Real(-4), a)), inverse, q);
     _Real excess = erfcx_polynomial(q), factor = quotient(_Real(0.5), a + _Real(0.5));
     _Real result = fused(excess, factor, factor);
-    return fused((fused(_Real(-2) * result, a, _Real(1)) - result) + excess, factor, result);
+    result = fused((fused(_Real(-2) * result, a, _Real(1)) - result) + excess, factor, result);
+    return a < format<_Real>::epsilon / 8 ? 1 : result;
 }
 
 /* erfc(|x|). It has underflowed before the limit. */
