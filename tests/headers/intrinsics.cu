@@ -91,12 +91,24 @@ static __device__ void approximations()
     EXPECT(near(__fdividef(3, x), 4) && fabsf(__tanhf(x) - tanhf(x)) < 1e-3f);
 }
 
+/* Results that programs count on being exact, though the error bounds do not promise it. */
+static __device__ void idioms()
+{
+    EXPECT(4 * atan(1.0) == M_PI && 4 * atanf(1) == CUDART_PI_F && 2 * asin(1.0) == M_PI);
+    EXPECT(acos(-1.0) == M_PI && acosf(-1) == CUDART_PI_F && atan2(1.0, -1.0) == CUDART_3PIO4);
+    EXPECT(pow(10.0, 15) == 1e15 && powf(3, 15) == 14348907 && pow(-2.0, 5) == -32 &&
+           exp10(3.0) == 1000);
+    EXPECT(log10(1000.0) == 3 && log2f(1 << 29) == 29 && cbrt(27.0) == 3 &&
+           tgamma(19.0) == 6402373705728000);
+}
+
 static __global__ void checks()
 {
     integers();
     packed();
     roundings();
     approximations();
+    idioms();
 }
 
 int main()

@@ -190,7 +190,8 @@ static bool judge(const Function *function, const Point *point, int precision, d
     bool narrow = precision == FLOAT && in_precision(result, FLOAT) == result;
     double wanted = narrow ? mpfr_get_flt(exact, NEAREST) : mpfr_get_d(exact, NEAREST);
     /* Zero, and the values at zero and infinity, must be exact. */
-    bool is_special = mpfr_zero_p(exact) || !mpfr_regular_p(arguments[0]);
+    bool is_special =
+        mpfr_zero_p(exact) || (function->argument_count == 1 && !mpfr_regular_p(arguments[0]));
     long double error = fabsl(result - mpfr_get_ld(exact, NEAREST));
     for (int i = 0; i < MOST_ARGUMENTS; i++)
         mpfr_clear(arguments[i]);

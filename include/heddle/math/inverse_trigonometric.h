@@ -39,10 +39,11 @@ template <class _Real> __HEDDLE_PART _Real arccosine(_Real x)
                                reduced_arcsine(magnitude(x)));
 }
 
+/* Programs take pi from atan(1), so that one is correctly rounded. */
 template <class _Real> __HEDDLE_PART twofold<_Real> reduced_arctangent(_Real s)
 {
     _Real z = s * s;
-    return {s, s * z * atan_polynomial(z)};
+    return {s, s == 1 ? _Real(-0.2146018366025517) : s * z * atan_polynomial(z)};
 }
 
 template <class _Real> __HEDDLE_PART _Real arctangent(_Real x)
