@@ -45,6 +45,15 @@ $(RUNTIME_OBJ)/forward_calls.c: src/runtime/forward/calls.awk include/cuda.h
 $(RUNTIME_OBJ)/forward_calls.o: $(RUNTIME_OBJ)/forward_calls.c src/runtime/forward/forward.h
 	$(CC) $(HEDDLE_CFLAGS) $(CFLAGS) -c $< -o $@
 
+# The runtime and the driver with ThreadSanitizer, by driver.mk's rule for such objects.
+runtime_tsan = $(patsubst $(BUILD)/obj/%,$(BUILD)/obj/tsan/%,$(1))
+$(BUILD)/obj/tsan/libcudart.a: $(call runtime_tsan,$(RUNTIME_OBJECTS))
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/obj/tsan/libheddle.so: $(call runtime_tsan,$(DRIVER_OBJECTS) $(call objects,src/engine)) $(CORE)
+	$(CC) -fsanitize=thread -shared $^ -o $@ $(CORE_LIBS)
+
 TESTS += test-runtime
-test-runtime: all
+test-runtime: all $(BUILD)/obj/tsan/libcudart.a $(BUILD)/obj/tsan/libheddle.so
 	CC='$(CC)' tests/runtime/run $(BUILD)

@@ -1,5 +1,6 @@
 // Eight host threads make launches, copies and allocations over many streams. The argument is the
 // number of them in all (default: a million). Results must be right and memory must stay flat.
+#include <dlfcn.h>
 #include <thread>
 #include <unistd.h>
 #include <vector>
@@ -9,7 +10,7 @@
 enum { THREADS = 8, STREAMS = 4, WORDS = 64, CALLS_PER_ROUND = 5, PHASES = 4 };
 
 // The allocators' free lists and the streams' queues settle within this.
-static const long GROWTH_ALLOWED = 8L << 20;
+static const long GROWTH_ALLOWED = 2L << 20;
 
 static __global__ void mix(unsigned *words, unsigned salt)
 {
@@ -91,5 +92,6 @@ int main(int argc, char **argv)
     }
     printf("%ld calls; %ld KiB resident after a quarter, %ld KiB at the end\n", calls,
            settled >> 10, resident >> 10);
-    CHECK(resident - settled < GROWTH_ALLOWED);
+    // ThreadSanitizer's own records grow.
+    CHECK(dlsym(RTLD_DEFAULT, "__tsan_init") || resident - settled < GROWTH_ALLOWED);
 }
