@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include <pthread.h>
+#include <sys/single_threaded.h>
 
 TEST(work_is_queued_and_runs_in_order)
 {
@@ -19,6 +20,16 @@ TEST(work_is_queued_and_runs_in_order)
     open = true;
     OK(cuStreamSynchronize(stream));
     EQUAL(words[THREADS - 1], wanted);
+}
+
+TEST(tiny_work_is_done_by_the_caller)
+{
+    uint32_t *word = pinned(4);
+    CUdeviceptr device = zeroed(4);
+    OK(launch("store", 1, 32, NULL, device, 3));
+    OK(cuMemcpyDtoHAsync(word, device, 4, NULL));
+    EQUAL(*word, 3);
+    CHECK(__libc_single_threaded);
 }
 
 TEST(work_goes_on_while_the_host_does_not_wait, .environment = "HEDDLE_THREADS=1")
