@@ -91,18 +91,22 @@ static void add_language_flags(const Build *build, Words *command)
     }
 }
 
+bool clang_is_nvidia_folder(const Build *build, const char *folder)
+{
+    return access(arena_format(build->arena, "%s/crt/host_runtime.h", folder), F_OK) == 0;
+}
+
 /* Makefiles often add NVIDIA's include folder. Its headers must not hide Heddle's. */
 static void add_folders(const Build *build, Words *command, const char *flag, const Words *folders)
 {
     for (uint32_t i = 0; i < folders->count; i++) {
         const char *folder = folders->items[i];
-        bool is_nvidia =
-            access(arena_format(build->arena, "%s/crt/host_runtime.h", folder), F_OK) == 0;
-        WORDS_ADD(build->arena, command, is_nvidia ? "-idirafter" : flag, folder);
+        WORDS_ADD(build->arena, command,
+                  clang_is_nvidia_folder(build, folder) ? "-idirafter" : flag, folder);
     }
 }
 
-static Words begin_source(const Build *build, InputKind kind)
+static Words begin_source(const Build *build, InputKind kind, const char *prelude)
 {
     static const char *const languages[] = {
         [INPUT_CUDA] = "cuda", [INPUT_C] = "c", [INPUT_CXX] = "c++"};
@@ -126,8 +130,12 @@ static Words begin_source(const Build *build, InputKind kind)
     WORDS_ADD(arena, &command, "-isystem", build_toolkit_path(build, "include"));
     add_folders(build, &command, "-isystem", &options->system_folders);
     WORDS_ADD(arena, &command, "-idirafter", build_toolkit_path(build, "openmp"));
-    if (kind == INPUT_CUDA)
-        WORDS_ADD(arena, &command, "-include", build_toolkit_path(build, "include/cuda_runtime.h"));
+    if (!prelude)
+        WORDS_ADD(arena, &command, "-include",
+                  build_toolkit_path(build, "include/heddle/prelude.h"));
+    else if (*prelude)
+        WORDS_ADD(arena, &command, "-Xclang", "-include-pch", "-Xclang", prelude, "-Xclang",
+                  "-fmodules-validate-system-headers");
     words_add_all(arena, &command, &options->common);
     return command;
 }
@@ -138,12 +146,12 @@ static const char *no_nvidia_toolkit(const Build *build)
     return arena_format(build->arena, "--cuda-path=%s/include", build->toolkit);
 }
 
-static Words begin_cuda(const Build *build)
+static Words begin_cuda(const Build *build, const char *prelude)
 {
     Arena *arena = build->arena;
     const Options *options = build->options;
     unsigned architecture = clang_architecture(options);
-    Words command = begin_source(build, INPUT_CUDA);
+    Words command = begin_source(build, INPUT_CUDA, prelude);
     WORDS_ADD(arena, &command, no_nvidia_toolkit(build), "-nocudainc", "-nocudalib", "-D__CUDACC__",
               arena_format(arena, "--cuda-gpu-arch=%s", processor(build, architecture)),
               arena_format(arena, "--cuda-feature=+ptx%d", CLANG_PTX_VERSION), "-Xclang",
@@ -177,22 +185,22 @@ static void add_device_code_flags(const Build *build, Words *command)
 
 Words clang_plain_source(const Build *build, InputKind kind)
 {
-    Words command = begin_source(build, kind);
+    Words command = begin_source(build, kind, "");
     add_host_flags(build, &command);
     return command;
 }
 
-Words clang_host_side(const Build *build)
+Words clang_host_side(const Build *build, const char *prelude)
 {
-    Words command = begin_cuda(build);
+    Words command = begin_cuda(build, prelude);
     WORDS_ADD(build->arena, &command, "--cuda-host-only");
     add_host_flags(build, &command);
     return command;
 }
 
-Words clang_device_side(const Build *build)
+Words clang_device_side(const Build *build, const char *prelude)
 {
-    Words command = begin_cuda(build);
+    Words command = begin_cuda(build, prelude);
     /* Kernels pun types freely, as in reinterpret_cast<float4 *>, and nvcc lets them. */
     WORDS_ADD(build->arena, &command, "--cuda-device-only", "-fno-strict-aliasing");
     add_language_flags(build, &command);

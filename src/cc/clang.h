@@ -13,9 +13,12 @@ enum { CLANG_PTX_VERSION = 83 };
 extern const unsigned clang_architectures[];
 unsigned clang_architecture(const Options *options);
 
+bool clang_is_nvidia_folder(const Build *build, const char *folder);
+
 Words clang_plain_source(const Build *build, InputKind kind); /* C or C++ */
-Words clang_host_side(const Build *build);
-Words clang_device_side(const Build *build);
+/* `prelude` is the precompiled prelude.h, NULL to parse it, or "" to go without. */
+Words clang_host_side(const Build *build, const char *prelude);
+Words clang_device_side(const Build *build, const char *prelude);
 Words clang_host_bitcode(const Build *build);
 Words clang_device_bitcode(const Build *build, unsigned architecture);
 

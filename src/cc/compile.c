@@ -13,7 +13,7 @@
 #include "cc/image.h"
 #include "cc/object.h"
 #include "cc/overlay.h"
-#include "support/cache.h"
+#include "cc/prelude.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,6 +29,7 @@ typedef struct {
     const char *path;
     Phase phase;
     Overlay overlay;
+    Prelude prelude;
     bool has_managed;
     Words *files;
 
@@ -120,7 +121,7 @@ static int start_host_side(Unit *unit, const char **rule)
     }
     int inherited = fcntl(ends[0], F_DUPFD, FIRST_FREE_DESCRIPTOR);
     close(ends[0]);
-    Words command = clang_host_side(build);
+    Words command = clang_host_side(build, unit->prelude.paths[SIDE_HOST]);
     WORDS_ADD(build->arena, &command, "-c", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
               arena_format(build->arena, "/dev/fd/%d", inherited));
     if (unit->has_managed)
@@ -135,7 +136,7 @@ static bool attempt(Unit *unit)
 {
     Build *build = unit->build;
     unit->host = (Job){.messages = ""};
-    Words command = clang_device_side(build);
+    Words command = clang_device_side(build, unit->prelude.paths[SIDE_DEVICE]);
     if (unit->has_managed || is_relocatable(unit))
         WORDS_ADD(build->arena, &command, "-c", "-emit-llvm");
     else
@@ -179,18 +180,40 @@ static const char *messages_of(const Unit *unit)
                : unit->device.messages;
 }
 
+/*
+ * The precompiled prelude must never be why a compilation fails or differs. clang refuses one whose
+ * headers have changed; that one is made again for the next time.
+ */
+static bool give_up_prelude(Unit *unit, bool done)
+{
+    Prelude *prelude = &unit->prelude;
+    const char *device = prelude->paths[SIDE_DEVICE];
+    const char *host = prelude->paths[SIDE_HOST];
+    if ((!device && !host) || (done && !prelude_is_shadowed(unit->build, unit->files)))
+        return false;
+    if ((device && strstr(unit->device.messages, device)) ||
+        (host && strstr(unit->host.messages, host))) {
+        prelude_close(prelude);
+        prelude_open(unit->build, prelude, unit->phase == PHASE_OBJECT, true);
+    }
+    prelude_close(prelude);
+    return true;
+}
+
 static bool compile_both_sides(Unit *unit)
 {
     unit->device_output = build_temporary(unit->build, "device");
     unit->host_output = build_temporary(unit->build, "host");
     unit->has_managed = mentions_managed(unit);
+    prelude_open(unit->build, &unit->prelude, unit->phase == PHASE_OBJECT, false);
     for (int attempts = 1;; attempts++) {
         bool done = attempt(unit);
         bool again = !unit->has_managed && mentions_managed(unit);
         unit->has_managed |= again;
         if (!done && attempts < MAX_ATTEMPTS)
             again |= overlay_improve(unit->build, &unit->overlay, unit->files, messages_of(unit));
-        if (!again) {
+        if (!again && !give_up_prelude(unit, done)) {
+            prelude_close(&unit->prelude);
             overlay_print(unit->build, &unit->overlay, messages_of(unit));
             return done;
         }
@@ -272,9 +295,9 @@ bool compile_source(Build *build, const Input *input, Phase phase, const char *o
     if (input->kind == INPUT_CUDA && !only_text)
         return compile_cuda(build, path, phase, output, files);
     if (input->kind == INPUT_CUDA) /* nvcc -E shows the device side */
-        return run_once(build, clang_device_side(build), "-E", path, output, files) &&
+        return run_once(build, clang_device_side(build, NULL), "-E", path, output, files) &&
                (phase == PHASE_PREPROCESS ||
-                run_once(build, clang_host_side(build), "-E", path, output, files));
+                run_once(build, clang_host_side(build, NULL), "-E", path, output, files));
     if (input->kind == INPUT_PTX && only_device) {
         Image ptx = image_read_ptx(build, path, NULL);
         if (ptx.bytes && (!strstr(ptx.bytes, ".version") || !strstr(ptx.bytes, ".target"))) {

@@ -34,16 +34,25 @@ void dependencies_read(const Build *build, const char *rule, Words *files)
     free(text);
 }
 
-bool dependencies_is_system(const Build *build, const char *path)
+static bool is_below(const Words *folders, const char *path)
 {
-    Words folders = {0};
-    WORDS_ADD(build->arena, &folders, "/usr/include", "/usr/local/include", "/usr/lib",
-              "/usr/bin/..", "/usr/lib64", build->toolkit);
-    words_add_all(build->arena, &folders, &build->options->system_folders);
-    for (uint32_t i = 0; i < folders.count; i++)
-        if (word_starts_with(path, folders.items[i]) && path[strlen(folders.items[i])] == '/')
+    for (uint32_t i = 0; i < folders->count; i++)
+        if (word_starts_with(path, folders->items[i]) && path[strlen(folders->items[i])] == '/')
             return true;
     return false;
+}
+
+bool dependencies_is_installed(const Build *build, const char *path)
+{
+    const char *folders[] = {"/usr/include", "/usr/local/include", "/usr/lib",
+                             "/usr/bin/..",  "/usr/lib64",         build->toolkit};
+    return is_below(&(Words){.items = folders, .count = COUNT(folders)}, path);
+}
+
+bool dependencies_is_system(const Build *build, const char *path)
+{
+    return dependencies_is_installed(build, path) ||
+           is_below(&build->options->system_folders, path);
 }
 
 static void put_escaped(FILE *stream, const char *path)

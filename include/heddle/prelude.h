@@ -1,0 +1,2 @@
+/* What `heddle cc` puts before every CUDA source, usually precompiled. */
+#include <cuda_runtime.h>
