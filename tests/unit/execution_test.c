@@ -9,7 +9,7 @@
 static const struct {
     const char *name;
     EngineChoice choice;
-} engines[] = {{"interp", ENGINE_INTERP}};
+} engines[] = {{"interp", ENGINE_INTERP}, {"simd", ENGINE_SIMD}};
 
 enum { UNTOUCHED = 0x5a5a5a5a, WORDS = 4096 };
 
@@ -236,8 +236,12 @@ static void run_case(const Case *test, const char *engine, EngineChoice choice)
 
 static void test_case(void **state)
 {
+    const Case *test = *state;
+    /* Vector code leaves a wild address to the device's signal handler, and there is none here. */
+    bool needs_device = test->fault == IR_FAULT_ADDRESS;
     for (size_t i = 0; i < sizeof engines / sizeof *engines; i++)
-        run_case(*state, engines[i].name, engines[i].choice);
+        if (engines[i].choice == ENGINE_INTERP || !needs_device)
+            run_case(test, engines[i].name, engines[i].choice);
 }
 
 int main(void)
