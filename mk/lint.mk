@@ -1,5 +1,5 @@
 # The linters. Programs that stand for users' code keep the layout that they came with.
-llvm_tool = $(firstword $(shell for version in 22 21 20 19; do command -v $(1)-$$version; done) $(1))
+llvm_tool = $(firstword $(shell for version in 22 21 20 19; do command -v $(1)-$$version; done; true) $(1))
 sources_named = $(shell find $(wildcard src include tests examples bench) -type f \( $(1) \) \
 	-not -path 'tests/programs/*' | sort)
 TIDY_TARGETS := $(addprefix tidy/,$(call sources_named,-name '*.c'))
