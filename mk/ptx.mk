@@ -31,7 +31,8 @@ fuzz-ptx: $(PTX_REPLAY)
 	$(MAKE) $(PTX_FUZZ)/fuzz_reader BUILD=$(PTX_FUZZ) CC=$(FUZZ_CC) \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 	@mkdir -p $(PTX_FUZZ)/corpus
-	$(PTX_REPLAY) ptx --data tests/ptx | csplit -sz -f $(PTX_FUZZ)/corpus/form - '/^\/\/ /' '{*}'
+	$(PTX_REPLAY) ptx --data tests/ptx | grep -Ev '^.[a-z].*%(in|out|offset|flag)\b' | \
+		csplit -sz -f $(PTX_FUZZ)/corpus/form - '/^\/\/ /' '{*}'
 	printf '\120\355\125\272\1\0\20\0\120\0\0\0\0\0\0\0\1\0\1\1\100\0\0\0\20' >$(PTX_FUZZ)/corpus/fat
 	truncate -s 96 $(PTX_FUZZ)/corpus/fat
 	$(PTX_FUZZ)/fuzz_reader -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=10 \
