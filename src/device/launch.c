@@ -346,7 +346,8 @@ static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *
                                 .parameters = parameters,
                                 .symbols = function->module->symbols,
                                 .host = &services,
-                                .owner = context}};
+                                .owner = context,
+                                .megahertz = (uint32_t)settings.model->megahertz}};
     CUresult result = prepare(request, &kernel);
     if (result)
         return result;

@@ -7,7 +7,7 @@
 
 static void *pointer(uint64_t address)
 {
-    return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+    return (void *)(uintptr_t)address;
 }
 
 static uint64_t print(const IrCaller *caller, const uint64_t operands[IR_HELPER_OPERANDS])
@@ -45,11 +45,12 @@ static uint64_t read_clock(clockid_t clock)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-/* The device's clock runs at 1 GHz. */
+/* At the rate that the device reports, since programs divide by that to get seconds. */
 static uint64_t cycles(const IrCaller *caller, const uint64_t operands[IR_HELPER_OPERANDS])
 {
-    (void)caller, (void)operands;
-    return read_clock(CLOCK_MONOTONIC);
+    (void)operands;
+    return (uint64_t)((unsigned __int128)read_clock(CLOCK_MONOTONIC) * caller->launch->megahertz /
+                      1000);
 }
 
 static uint64_t nanoseconds(const IrCaller *caller, const uint64_t operands[IR_HELPER_OPERANDS])

@@ -41,7 +41,8 @@ struct IrLaunch {
     const void *parameters;  /* aligned to 64 */
     const uint64_t *symbols; /* the address of each global and constant variable of the module */
     const IrHost *host;
-    void *owner; /* the device's own */
+    void *owner;        /* the device's own */
+    uint32_t megahertz; /* how fast %clock counts */
 };
 
 typedef enum {

@@ -143,8 +143,10 @@ static Table parse_table(char *text)
     for (char *line; (line = next_line(&text));) {
         if (table.count == capacity) {
             capacity = 2 * capacity + 64;
-            if (!(table.columns = realloc(table.columns, capacity * sizeof(Column))))
+            Column *larger = realloc(table.columns, capacity * sizeof(Column));
+            if (!larger)
                 fatal("out of memory");
+            table.columns = larger;
         }
         Column *column = &table.columns[table.count++];
         column->name = next_field(&line);

@@ -19,7 +19,9 @@ void *__real_calloc(size_t count, size_t size);
 
 void *__wrap_calloc(size_t count, size_t size) // NOLINT(misc-use-internal-linkage)
 {
-    return allocations_to_failure && !--allocations_to_failure ? NULL : __real_calloc(count, size);
+    bool fails = allocations_to_failure == 1;
+    allocations_to_failure -= allocations_to_failure > 0;
+    return fails ? NULL : __real_calloc(count, size);
 }
 
 static Arena *arena;
