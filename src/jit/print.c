@@ -59,6 +59,9 @@ static const char *print_indexed(Llvm *llvm, const IrValue *access)
     bool is_gather = access->op == IR_GATHER;
     Term base = pointer_to(llvm, access, 0), indices = llvm_operand(llvm, access->operands[1]);
     unsigned lanes = indices.shape.lanes;
+    /* Given a constant base, LLVM 19 to 22 may move it to the indices and back for ever. */
+    if (!ir_space_is_offset(access->access.space))
+        base.name = llvm_line(llvm, true, "call ptr asm \"\", \"=r,0\"(%T) nounwind memory(none)", base);
     Term pointers = {.type = arena_format(llvm->arena, "<%u x ptr>", lanes)};
     pointers.name =
         llvm_line(llvm, true, "getelementptr [%d x i8], %T, %T", (long)access->imm, base, indices);
