@@ -29,21 +29,25 @@ static IrValue *saturating(IrBuilder *builder, IrOp op, IrValue *x, IrValue *y)
     return ir_resize(builder, ptx_clamp(builder, exact, 32, true), 32, true);
 }
 
-/* Adds or subtracts, with the carry flag if `uses_carry`, and sets the flag under .cc. */
-static IrValue *with_carry(PtxInstruction *in, IrOp op, IrValue *x, IrValue *y, bool uses_carry)
+/*
+ * Adds or subtracts, through the carry flag. PTX's manual
+ * calls the flag of a subtraction a borrow, but the hardware adds the complement and keeps the
+ * carry. nvcc's 128-bit division relies on that when it follows subc with addc.
+ */
+static IrValue *with_carry(PtxInstruction *in, IrOp op, IrValue *x, IrValue *y, bool uses_carry,
+                           bool sets_carry)
 {
     IrBuilder *builder = in->builder;
     PtxRegister *flag = &in->reader->body.carry;
-    IrValue *carry =
-        uses_carry ? ptx_register_read(in->reader, flag) : ir_constant(builder, IR_I1, 0);
-    IrValue *partial = ir_binary(builder, op, x, y);
+    IrValue *carry = uses_carry ? ptx_register_read(in->reader, flag)
+                                : ir_constant(builder, IR_I1, op == IR_SUB);
+    IrValue *partial = ir_binary(builder, IR_ADD, x, op == IR_SUB ? ir_not(builder, y) : y);
     IrValue *result =
-        ir_binary(builder, op, partial, ir_resize(builder, carry, x->type.bits, false));
-    if (ptx_take(in, "cc")) {
-        IrValue *first = op == IR_ADD ? ir_binary(builder, IR_LT_U, partial, x)
-                                      : ir_binary(builder, IR_LT_U, x, y);
-        IrValue *at_edge = ir_binary_imm(builder, IR_EQ, op == IR_ADD ? result : partial, 0);
-        IrValue *second = ir_binary(builder, IR_AND, carry, at_edge);
+        ir_binary(builder, IR_ADD, partial, ir_resize(builder, carry, x->type.bits, false));
+    if (sets_carry) {
+        IrValue *first = ir_binary(builder, IR_LT_U, partial, x);
+        IrValue *second =
+            ir_binary(builder, IR_AND, carry, ir_binary_imm(builder, IR_EQ, result, 0));
         ptx_write_register(in, flag, ir_binary(builder, IR_OR, first, second));
     }
     return result;
@@ -52,11 +56,10 @@ static IrValue *with_carry(PtxInstruction *in, IrOp op, IrValue *x, IrValue *y, 
 /* Honours .sat and .cc. */
 static IrValue *sum(PtxInstruction *in, IrOp op, IrValue *x, IrValue *y)
 {
-    if (!in->modifier_count)
-        return ir_binary(in->builder, op, x, y);
     if (x->type.bits == 32 && ptx_take(in, "sat"))
         return saturating(in->builder, op, x, y);
-    return with_carry(in, op, x, y, false);
+    return ptx_take(in, "cc") ? with_carry(in, op, x, y, false, true)
+                              : ir_binary(in->builder, op, x, y);
 }
 
 static IrValue *binary_element(PtxInstruction *in, IrValue **x, const void *is_relu)
@@ -77,7 +80,7 @@ void ptx_expand_integer_binary(PtxInstruction *in)
 void ptx_expand_add_carry(PtxInstruction *in)
 {
     IrValue *x = ptx_source(in, 1), *y = ptx_source(in, 2);
-    ptx_result(in, with_carry(in, (IrOp)in->variant, x, y, true));
+    ptx_result(in, with_carry(in, (IrOp)in->variant, x, y, true, ptx_take(in, "cc")));
 }
 
 /* mul, mad, and as variant 1 madc. */
@@ -92,7 +95,7 @@ void ptx_expand_multiply(PtxInstruction *in)
     IrValue *result = ir_binary(builder, part == HIGH ? by_sign(in, IR_MULHI_S) : IR_MUL, x, y);
     if (in->count == 4) {
         IrValue *addend = ptx_source_bits(in, 3, bits);
-        result = in->variant ? with_carry(in, IR_ADD, result, addend, true)
+        result = in->variant ? with_carry(in, IR_ADD, result, addend, true, ptx_take(in, "cc"))
                              : sum(in, IR_ADD, result, addend);
     }
     ptx_result(in, result);

@@ -41,6 +41,8 @@ static const char structure_function[] =
     "st.param.b32 [r], %x2; }";
 
 static const Case cases[] = {
+    {1, "", "sub.cc.u32 %r2, %r1, 1; addc.u32 %r0, 0, 0;"},
+    {0, "", "sub.cc.u32 %r2, 1, %r1; addc.u32 %r0, 0, 0;"},
     {7, "",
      "mov.u32 %r0, 7; setp.eq.u32 %p0, %r1, 0; @%p0 add.u32 %r0, %r0, 1; @%p0 ld.u32 %r0, [0];"},
     {1, "",
