@@ -67,24 +67,42 @@ static const char *add_files(Unit *unit, Words *command, const char *output)
     return rule;
 }
 
+static Image read_relocatable(Build *build, const char *path)
+{
+    static const char suffix[] = "__static__";
+    Image code = {0};
+    code.bytes = build_read(build, path, &code.size);
+    if (code.bytes && memmem(code.bytes, code.size, suffix, strlen(suffix))) {
+        const char *joined = build_temporary(build, "device.bc");
+        code.bytes = build_run_helper(build, "join", path, joined)
+                         ? build_read(build, joined, &code.size)
+                         : NULL;
+    }
+    return code;
+}
+
+static Image read_with_managed(Build *build, const char *bitcode)
+{
+    const char *managed = build_temporary(build, "managed.txt");
+    const char *ptx = build_temporary(build, "device.ptx");
+    Words command = clang_device_bitcode(build, clang_architecture(build->options));
+    WORDS_ADD(build->arena, &command, "-S", bitcode, "-o", ptx);
+    if (!build_run_helper(build, "list", bitcode, managed) || !build_run(build, command))
+        return (Image){0};
+    return image_read_ptx(build, ptx, managed);
+}
+
 static Image finish_device_side(Unit *unit)
 {
     Build *build = unit->build;
-    Image code = {"", 0};
-    const char *ptx = unit->device_output;
-    const char *managed = NULL;
     if (!build_finish(build, &unit->device))
         return (Image){0};
-    if (unit->has_managed && !is_relocatable(unit)) {
-        managed = build_temporary(build, "managed.txt");
-        ptx = build_temporary(build, "device.ptx");
-        Words command = clang_device_bitcode(build, clang_architecture(build->options));
-        WORDS_ADD(build->arena, &command, "-S", unit->device_output, "-o", ptx);
-        if (!build_run_helper(build, "list", unit->device_output, managed) ||
-            !build_run(build, command))
-            return (Image){0};
-    }
-    return build->options->dry_run ? code : image_read_ptx(build, ptx, managed);
+    if (build->options->dry_run)
+        return (Image){"", 0};
+    if (is_relocatable(unit))
+        return read_relocatable(build, unit->device_output);
+    return unit->has_managed ? read_with_managed(build, unit->device_output)
+                             : image_read_ptx(build, unit->device_output, NULL);
 }
 
 static Image embedded_image(const Unit *unit)

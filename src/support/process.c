@@ -20,7 +20,8 @@
 #include <unistd.h>
 
 enum { STATUS_DESCRIPTOR = 9, STATUS_KILLED = 128 + SIGKILL };
-static const char *const shell[] = {"/bin/sh", "-c", "\"$@\" 9>&-; echo $? >&9", "sh"};
+/* With an empty environment, the shell's default PATH still lets clang find the linker. */
+static const char *const shell[] = {"/bin/sh", "-c", "export PATH; \"$@\" 9>&-; echo $? >&9", "sh"};
 
 /* Numbered above all that the child's are moved to, even if the host has closed its own. */
 static int memory_file(void)

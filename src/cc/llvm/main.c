@@ -4,6 +4,7 @@
  *
  *     heddle-llvm-N list DEVICE.bc NAMES.txt     the managed variables, one to a line
  *     heddle-llvm-N redirect HOST.bc NEW.bc      see managed.c
+ *     heddle-llvm-N join DEVICE.bc NEW.bc        mends relocatable code's static variables
  */
 #include "cc/llvm/managed.h"
 
@@ -12,6 +13,7 @@
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool list(LLVMModuleRef module, const char *path)
@@ -28,17 +30,52 @@ static bool list(LLVMModuleRef module, const char *path)
     return fclose(file) == 0;
 }
 
-static bool redirect(LLVMModuleRef module, const char *path)
+static bool write_module(LLVMModuleRef module, const char *path)
 {
-    managed_redirect(module);
     return !LLVMVerifyModule(module, LLVMPrintMessageAction, NULL) &&
            LLVMWriteBitcodeToFile(module, path) == 0;
 }
 
+static bool redirect(LLVMModuleRef module, const char *path)
+{
+    managed_redirect(module);
+    return write_module(module, path);
+}
+
+/*
+ * In relocatable code clang adds a suffix to a static variable's name once it sees the host use it.
+ * Device code earlier in the file is left with the plain name, which nothing defines.
+ */
+static bool join(LLVMModuleRef module, const char *path)
+{
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;
+         global = LLVMGetNextGlobal(global)) {
+        size_t length;
+        const char *name = LLVMGetValueName2(global, &length);
+        const char *suffix = strstr(name, "__static__");
+        char *plain_name = suffix ? strndup(name, (size_t)(suffix - name)) : NULL;
+        LLVMValueRef plain = plain_name ? LLVMGetNamedGlobal(module, plain_name) : NULL;
+        free(plain_name);
+        if (plain && LLVMIsDeclaration(plain)) {
+            LLVMReplaceAllUsesWith(plain, global);
+            LLVMDeleteGlobal(plain);
+        }
+    }
+    return write_module(module, path);
+}
+
+static const struct {
+    const char *name;
+    bool (*apply)(LLVMModuleRef module, const char *path);
+} actions[] = {{"list", list}, {"redirect", redirect}, {"join", join}, {NULL, NULL}};
+
 int main(int count, char **arguments)
 {
-    if (count != 4) {
-        fputs("usage: heddle-llvm list|redirect INPUT OUTPUT\n", stderr);
+    size_t action = 0;
+    while (count == 4 && actions[action].name && strcmp(actions[action].name, arguments[1]) != 0)
+        action++;
+    if (count != 4 || !actions[action].name) {
+        fputs("usage: heddle-llvm list|redirect|join INPUT OUTPUT\n", stderr);
         return 2;
     }
     LLVMContextRef context = LLVMContextCreate();
@@ -47,9 +84,8 @@ int main(int count, char **arguments)
     char *message;
     bool done = !LLVMCreateMemoryBufferWithContentsOfFile(arguments[2], &buffer, &message) &&
                 !LLVMParseBitcodeInContext2(context, buffer, &module) &&
-                (strcmp(arguments[1], "list") == 0 ? list : redirect)(module, arguments[3]);
+                actions[action].apply(module, arguments[3]);
     if (!done)
-        fprintf(stderr, "heddle: cannot %s the managed variables of %s\n", arguments[1],
-                arguments[2]);
+        fprintf(stderr, "heddle: cannot %s the variables of %s\n", arguments[1], arguments[2]);
     return done ? 0 : 1;
 }

@@ -1,0 +1,104 @@
+# shellcheck shell=bash
+# heddle run, its build cache, heddle devices, and an installed tree.
+
+test_arguments_and_status() {
+    local status=0
+    heddle run "$SAMPLES/value.cu" -- 'a b' --help '' >output || status=$?
+    [ "$status" = 3 ]
+    printf '1\na b\n--help\n\n' | diff - output
+}
+
+test_command_form() {
+    cp "$SAMPLES/value.cu" .
+    prints 1 heddle run -- sh -c 'nvcc value.cu && ./a.out'
+    prints $'3\n'"$PWD/kept" heddle run --threads 3 --cache=kept -- printenv HEDDLE_THREADS HEDDLE_CACHE
+    echo '#include <dlfcn.h>
+int main(void) { return !dlsym(dlopen("libcuda.so.1", RTLD_NOW), "heddle_driver") + 7; }' >probe.c
+    cc probe.c -o probe -ldl
+    local status=0
+    heddle run -- ./probe || status=$?
+    [ "$status" = 7 ]
+}
+
+test_devices() {
+    heddle devices --devices 2 --model h100 --memory 1G >output
+    grep '^Device 1: ' output
+    grep 'Compute capability  *9.0' output
+    grep ' 1024 MiB' output
+}
+
+# Without a PATH there is no clang, so this works only on a hit.
+run_from_cache() {
+    PATH=/absent "$(command -v heddle)" run "$@"
+}
+
+test_cache_follows_inputs() {
+    mkdir first second
+    echo '#define VALUE (2 + EXTRA)' >second/value.h
+    { echo '#include "value.h"' && cat "$SAMPLES/value.cu"; } >a.cu
+    local flags=(-Ifirst -Isecond a.cu)
+    prints 2 heddle run -DEXTRA=0 "${flags[@]}"
+    prints 2 run_from_cache -DEXTRA=0 "${flags[@]}"
+    prints 3 heddle run -DEXTRA=1 "${flags[@]}"
+    cp -p second/value.h old.h
+    sed -i 's/2/4/' second/value.h
+    touch -r old.h second/value.h
+    prints 4 heddle run -DEXTRA=0 "${flags[@]}"
+    cp old.h second/value.h
+    prints 2 run_from_cache -DEXTRA=0 "${flags[@]}"
+    echo '#define VALUE 9' >first/value.h
+    prints 9 heddle run -DEXTRA=0 "${flags[@]}"
+}
+
+write_c_program() {
+    printf '#include <stdio.h>\nint part(void);\nint main(void) { printf("%%d\\n", part()); }\n' >main.c
+    echo 'int part(void) { return 1; }' >part.c
+}
+
+test_cache_follows_libraries_and_option_files() {
+    write_c_program
+    heddle cc -lib part.c -o libpart.a
+    prints 1 heddle run main.c -L. -lpart
+    echo 'int part(void) { return VALUE; }' >part.c
+    for value in 2 3; do
+        echo "-DVALUE=$value" >flags
+        heddle cc -lib part.c -optf flags -o libpart.a
+        prints "$value" heddle run main.c -L. -lpart
+        prints "$value" heddle run main.c part.c -optf flags
+    done
+}
+
+test_cache_that_is_damaged_or_unusable() {
+    write_c_program
+    mkdir scratch
+    export TMPDIR=$PWD/scratch
+    prints 1 heddle run --cache own main.c part.c
+    for entry in own/entries/*; do
+        printf 'damage' | dd of="$entry" conv=notrunc status=none
+    done
+    prints 1 heddle run --cache own main.c part.c
+    prints 1 run_from_cache --cache own main.c part.c
+    prints 1 heddle run --cache main.c/below main.c part.c -o copy
+    prints 1 ./copy
+    prints 1 heddle run --cache /proc "$SAMPLES/value.cu"
+    rmdir scratch
+}
+
+test_cache_shared_by_processes() {
+    write_c_program
+    for i in 1 2 3 4; do
+        heddle run --cache own main.c part.c >"output$i" 2>&1 &
+    done
+    wait
+    prints $'1\n1\n1\n1' cat output?
+}
+
+test_installed_tree_can_move() {
+    local build
+    build=$(realpath --relative-to="$PROJECT" "$(dirname "$(command -v heddle)")/..")
+    make -s -C "$PROJECT" --assume-old=all install BUILD="$build" PREFIX="$PWD/first place"
+    mv 'first place' 'second place'
+    'second place/bin/heddle' cc "$SAMPLES/value.cu"
+    LD_DEBUG=libs ./a.out 2>&1 | grep 'calling init: .*/second place/.*libheddle.so'
+    prints 1 ./a.out
+}
