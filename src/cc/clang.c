@@ -114,8 +114,8 @@ static Words begin_source(const Build *build, InputKind kind, const char *prelud
     const Options *options = build->options;
     Words command = {0};
     WORDS_ADD(arena, &command, build->driver, "-x", languages[kind], "-D__NVCC__",
-              "-D__CUDACC_VER_MAJOR__=" CLANG_CUDA_MAJOR,
-              "-D__CUDACC_VER_MINOR__=" CLANG_CUDA_MINOR, "-D__CUDACC_VER_BUILD__=0",
+              ("-D__CUDACC_VER_MAJOR__=" CLANG_CUDA_MAJOR),
+              ("-D__CUDACC_VER_MINOR__=" CLANG_CUDA_MINOR), "-D__CUDACC_VER_BUILD__=0",
               "-D__HEDDLE__", "-fno-color-diagnostics");
     if (kind != INPUT_C) {
         /* nvcc leaves GNU extensions on unless a standard is named. */
@@ -155,7 +155,7 @@ static Words begin_cuda(const Build *build, const char *prelude)
     WORDS_ADD(arena, &command, no_nvidia_toolkit(build), "-nocudainc", "-nocudalib", "-D__CUDACC__",
               arena_format(arena, "--cuda-gpu-arch=%s", processor(build, architecture)),
               arena_format(arena, "--cuda-feature=+ptx%d", CLANG_PTX_VERSION), "-Xclang",
-              "-target-sdk-version=" CLANG_CUDA_MAJOR "." CLANG_CUDA_MINOR,
+              ("-target-sdk-version=" CLANG_CUDA_MAJOR "." CLANG_CUDA_MINOR),
               "--no-offload-new-driver");
     if (build->toolchain.version < 22) /* from then on clang defines it */
         WORDS_ADD(arena, &command, arena_format(arena, "-D__CUDA_ARCH_LIST__=%u0", architecture));

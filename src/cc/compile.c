@@ -218,22 +218,47 @@ static bool give_up_prelude(Unit *unit, bool done)
     return true;
 }
 
+static const char *find_undefined(const Unit *unit)
+{
+    return unit->phase == PHASE_OBJECT && !is_relocatable(unit)
+               ? image_find_undefined(unit->build->arena, unit->code)
+               : NULL;
+}
+
+static void report(const Unit *unit, const char *undefined)
+{
+    const char *messages = messages_of(unit);
+    overlay_print(unit->build, &unit->overlay, messages);
+    if (undefined)
+        diagnostic_say("%s: device code uses '%s', which is not defined here; if another file "
+                       "defines it, build with -rdc=true",
+                       unit->path, undefined);
+    else if (strstr(messages, "reference to __global__ function") ||
+             strstr(messages, "kernel launch from __") ||
+             strstr(messages, "identifier cudaLaunchDevice"))
+        diagnostic_say("launching a kernel from device code is not supported");
+}
+
 static bool compile_both_sides(Unit *unit)
 {
-    unit->device_output = build_temporary(unit->build, "device");
-    unit->host_output = build_temporary(unit->build, "host");
+    Build *build = unit->build;
+    unit->device_output = build_temporary(build, "device");
+    unit->host_output = build_temporary(build, "host");
     unit->has_managed = mentions_managed(unit);
-    prelude_open(unit->build, &unit->prelude, unit->phase == PHASE_OBJECT, false);
+    prelude_open(build, &unit->prelude, unit->phase == PHASE_OBJECT, false);
     for (int attempts = 1;; attempts++) {
         bool done = attempt(unit);
+        const char *undefined = done ? find_undefined(unit) : NULL;
         bool again = !unit->has_managed && mentions_managed(unit);
         unit->has_managed |= again;
-        if (!done && attempts < MAX_ATTEMPTS)
-            again |= overlay_improve(unit->build, &unit->overlay, unit->files, messages_of(unit));
+        if (attempts < MAX_ATTEMPTS && undefined)
+            again |= overlay_define(build, &unit->overlay, unit->files, undefined);
+        else if (attempts < MAX_ATTEMPTS && !done)
+            again |= overlay_improve(build, &unit->overlay, unit->files, messages_of(unit));
         if (!again && !give_up_prelude(unit, done)) {
             prelude_close(&unit->prelude);
-            overlay_print(unit->build, &unit->overlay, messages_of(unit));
-            return done;
+            report(unit, undefined);
+            return done && !undefined;
         }
     }
 }
@@ -285,9 +310,6 @@ static bool compile_cuda(Build *build, const char *path, Phase phase, const char
         arena_format(build->arena, "%s/%s.ptx", options->keep_folder ? options->keep_folder : ".",
                      word_stem(build->arena, path));
     return (!options->keep || write_device_code(build, unit.code, PHASE_PTX, kept)) &&
-           image_is_complete(unit.code, path,
-                             "mark its definition __device__, or if that is in another file, "
-                             "build with -rdc=true") &&
            write_object(&unit, output);
 }
 

@@ -63,14 +63,14 @@ Image image_read_ptx(const Build *build, const char *path, const char *managed)
     return (Image){marked, (size_t)(end - marked)};
 }
 
-/* What a driver supplies: the system calls of PTX, and the runtime's device side. */
+/* What a driver supplies: the system calls of PTX. */
 static bool is_supplied(const char *name)
 {
     static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail"};
     for (size_t i = 0; i < COUNT(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;
-    return word_starts_with(name, "cuda");
+    return false;
 }
 
 static bool is_defined(Image ptx, const char *name)
@@ -84,8 +84,8 @@ static bool is_defined(Image ptx, const char *name)
     return false;
 }
 
-/* The name is mangled; c++filt comes with the linker. */
-static void say_undefined(const char *place, const char *name, const char *advice)
+/* c++filt comes with the linker. */
+static const char *demangle(Arena *arena, const char *name)
 {
     Process process;
     Diagnostic ignored;
@@ -93,28 +93,23 @@ static void say_undefined(const char *place, const char *name, const char *advic
     if (process_start(&process, (const char *[]){"c++filt", name, NULL}, PROCESS_CAPTURE_ALL,
                       &ignored) &&
         process_finish(&process, &readable) == 0 && readable)
-        name = readable;
-    diagnostic_say("%s: device code uses '%.*s', which is not defined; %s", place,
-                   (int)strcspn(name, "\n"), name, advice);
+        name = arena_string(arena, readable, strcspn(readable, "\n"));
     free(readable);
+    return name;
 }
 
-bool image_is_complete(Image ptx, const char *place, const char *advice)
+const char *image_find_undefined(Arena *arena, Image ptx)
 {
     for (const char *line = ptx.bytes; *line; line = next_line(line)) {
         if (!word_starts_with(line, ".extern") || word_starts_with(line, ".extern .shared"))
             continue;
         size_t length;
-        const char *start = declared_name(line, &length);
-        char *name = strndup(start, length);
-        bool missing = name && !is_supplied(name) && !is_defined(ptx, name);
-        if (missing)
-            say_undefined(place, name, advice);
-        free(name);
-        if (missing)
-            return false;
+        const char *name = declared_name(line, &length);
+        name = arena_string(arena, name, length);
+        if (!is_supplied(name) && !is_defined(ptx, name))
+            return demangle(arena, name);
     }
-    return true;
+    return NULL;
 }
 
 /* The layout that nvcc -fatbin -no-compress writes. */

@@ -12,8 +12,8 @@ typedef struct {
 /* Reads PTX, and marks as managed the variables named in the file `managed`, if there is one. */
 Image image_read_ptx(const Build *build, const char *path, const char *managed);
 
-/* Reports a function or variable that the PTX uses and nothing will define. */
-bool image_is_complete(Image ptx, const char *place, const char *advice);
+/* A function or variable that the PTX uses and nothing will define, as C++ spells it; or NULL. */
+const char *image_find_undefined(Arena *arena, Image ptx);
 
 /* NVIDIA's container with one uncompressed PTX entry, so that either driver loads it. */
 Image image_fat_binary(Arena *arena, Image ptx);

@@ -121,8 +121,12 @@ static Image link_bitcode(Build *build, const DeviceCode *code)
         (managed && !build_run_helper(build, "list", linked, managed)))
         return (Image){0};
     Image image = image_read_ptx(build, ptx, managed);
-    if (!image.bytes ||
-        !image_is_complete(image, "device link", "add the file that defines it, built with -dc"))
+    const char *undefined = image.bytes ? image_find_undefined(arena, image) : NULL;
+    if (undefined)
+        diagnostic_say(
+            "device link: '%s' is not defined; add the file that defines it, built with -dc",
+            undefined);
+    if (!image.bytes || undefined)
         return (Image){0};
     return image_fat_binary(arena, image);
 }

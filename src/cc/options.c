@@ -151,6 +151,21 @@ static bool define_macros(Parser *parser, const char *value)
     return true;
 }
 
+/* These flags are written for gcc. clang refuses a few, which change nothing that it makes. */
+static bool pass_to_host(Parser *parser, const char *value)
+{
+    static const char *const dropped[] = {
+        "-fno-gnu-unique",      "-fopt-info",       "-fipa-",     "-fno-ipa-",
+        "-ftree-loop-",         "-fno-tree-loop-",  "-fconcepts", "-fvect-cost-model",
+        "-fno-aggressive-loop", "-fno-lifetime-dse"};
+    for (size_t i = 0; i < COUNT(dropped); i++)
+        if (word_starts_with(value, dropped[i]))
+            return true;
+    WORDS_ADD(parser->arena, &parser->options->host,
+              strcmp(value, "-export-dynamic") == 0 ? "-rdynamic" : value);
+    return true;
+}
+
 static bool pass_to_linker(Parser *parser, const char *value)
 {
     WORDS_ADD(parser->arena, &parser->options->linker, "-Xlinker", value);
@@ -392,7 +407,8 @@ bool options_parse(Arena *arena, Options *options, const Words *arguments, Diagn
                               "unknown flag '%s'; see --help, or put -Xcompiler before a flag "
                               "for the host compiler",
                               parser.unknown.items[0]);
-    words_add_all(arena, &options->host, &parser.unknown);
+    for (uint32_t i = 0; i < parser.unknown.count; i++)
+        pass_to_host(&parser, parser.unknown.items[i]);
     if (options->phase >= PHASE_HELP)
         return true;
     if (!options->inputs.count)

@@ -81,7 +81,11 @@ static void answer_errors(Arena *arena, const Overlay *overlay, const char *mess
                       (Complaint){.text = message.text + strlen(error),
                                   .source = message.source,
                                   .token = token_of(&message)});
-        } else if (complaints.count && word_starts_with(message.text, "note: previous")) {
+        } else if (complaints.count && word_starts_with(message.text, "note: called by")) {
+            complaints.items[complaints.count - 1].is_reached = true;
+        } else if (complaints.count &&
+                   (word_starts_with(message.text, "note: previous") ||
+                    word_starts_with(message.text, "note: member declaration"))) {
             complaints.items[complaints.count - 1].note_source = message.source;
             complaints.items[complaints.count - 1].note_token = token_of(&message);
         }
@@ -128,9 +132,9 @@ static bool write_copies(Build *build, Overlay *overlay)
     return true;
 }
 
-bool overlay_improve(Build *build, Overlay *overlay, const Words *files, const char *messages)
+static void load_users_files(Build *build, Overlay *overlay, const Words *files,
+                             const char *messages)
 {
-    uint32_t before = count_edits(overlay);
     for (uint32_t i = 0; i < files->count; i++) {
         const char *path = files->items[i];
         if ((dependencies_is_system(build, path) && !strstr(messages, path)) ||
@@ -140,6 +144,26 @@ bool overlay_improve(Build *build, Overlay *overlay, const Words *files, const c
         if (source)
             LIST_PUSH(build->arena, overlay->sources, source);
     }
+}
+
+bool overlay_define(Build *build, Overlay *overlay, const Words *files, const char *signature)
+{
+    const char *end = strchrnul(signature, '(');
+    const char *name = end;
+    while (name > signature && (isalnum((unsigned char)name[-1]) || name[-1] == '_'))
+        name--;
+    name = arena_string(build->arena, name, (size_t)(end - name));
+    uint32_t before = count_edits(overlay);
+    load_users_files(build, overlay, files, "");
+    for (uint32_t i = 0; i < overlay->sources.count; i++)
+        remedies_define_for_device(build->arena, overlay->sources.items[i], name);
+    return count_edits(overlay) > before && write_copies(build, overlay);
+}
+
+bool overlay_improve(Build *build, Overlay *overlay, const Words *files, const char *messages)
+{
+    uint32_t before = count_edits(overlay);
+    load_users_files(build, overlay, files, messages);
     answer_errors(build->arena, overlay, messages);
     for (uint32_t i = 0; i < overlay->sources.count; i++)
         remedies_mend_launches(build->arena, overlay->sources.items[i]);

@@ -169,6 +169,72 @@ static void join_qualifiers(Arena *arena, const Complaint *complaint)
         qualify(arena, complaint->source, complaint->token, both);
 }
 
+/* A member that is __device__ in its class, and not where it is defined. */
+static void repeat_qualifier(Arena *arena, const Complaint *complaint)
+{
+    if (complaint->note_source &&
+        find_before(complaint->note_source, complaint->note_token, "__device__") >= 0 &&
+        find_before(complaint->source, complaint->token, "__device__") < 0)
+        qualify(arena, complaint->source, complaint->token, "__device__ ");
+}
+
+/* The bracket that matches the one at `token`, in the direction of `step`. */
+static int64_t partner(const Source *source, int64_t token, int step)
+{
+    for (int depth = 0; token >= 0 && token < source->tokens.count; token += step) {
+        depth += is_one_of(source, token, "({") - is_one_of(source, token, ")}");
+        if (!depth)
+            break;
+    }
+    return token;
+}
+
+static bool starts_definition(const Source *source, int64_t name)
+{
+    static const char *const keywords[] = {"if", "for", "while", "switch", "catch", "constexpr"};
+    for (size_t i = 0; i < COUNT(keywords); i++)
+        if (source_is(source, name, keywords[i]))
+            return false;
+    if (!source_is_name(source, name) || !source_is(source, name + 1, "("))
+        return false;
+    int64_t after = partner(source, name + 1, 1) + 1;
+    after += source_is(source, after, "const");
+    after += source_is(source, after, "noexcept");
+    return source_is(source, after, "{");
+}
+
+/*
+ * nvcc only warns of a __host__ __device__ function that calls a host function, until a kernel uses
+ * it. clang is as patient with one that is inline, so on the device side it is made so.
+ */
+static void defer_function(Arena *arena, const Complaint *complaint)
+{
+    Source *source = complaint->source;
+    int64_t at = complaint->token;
+    for (; at >= 0 && !starts_definition(source, at); at--)
+        if (source_is(source, at, "}"))
+            at = partner(source, at, -1);
+    while (at > 0 && !is_one_of(source, at - 1, ";{}") &&
+           !source->tokens.items[at - 1].in_directive)
+        at--;
+    at += source_is(source, at, "extern") && !source_is_name(source, at + 1) ? 2 : 0;
+    for (int64_t word = at; source_is_name(source, word); word++)
+        if (strstr(source_spelling(arena, source, word), "inline") ||
+            source_is(source, word, "template"))
+            return;
+    if (!complaint->is_reached)
+        insert_before(arena, source, at, "__HEDDLE_DEVICE_INLINE__ ");
+}
+
+void remedies_define_for_device(Arena *arena, Source *source, const char *name)
+{
+    for (int64_t at = 0; at < source->tokens.count; at++)
+        if (source_is(source, at, name) && starts_definition(source, at) &&
+            find_before(source, at, "__device__") < 0 && find_before(source, at, "__host__") < 0 &&
+            find_before(source, at, "__global__") < 0)
+            qualify(arena, source, at, "__host__ __device__ ");
+}
+
 void remedies_answer(Arena *arena, const Complaint *complaint)
 {
     static const struct {
@@ -182,6 +248,8 @@ void remedies_answer(Arena *arena, const Complaint *complaint)
         {"variable-sized object may not be initialized", clear_array},
         {"cast from pointer to smaller type", cast_through_integer},
         {"' cannot overload __", join_qualifiers},
+        {"does not match any declaration", repeat_qualifier},
+        {"' in __host__ __device__ function", defer_function},
     };
     for (size_t i = 0; complaint->source && complaint->token >= 0 && i < COUNT(remedies); i++)
         if (strstr(complaint->text, remedies[i].text))

@@ -98,3 +98,14 @@ test_missing_library() {
     echo 'int cudnnCreate(void *); int main(void) { return cudnnCreate(0); }' >a.c
     fails 1 '-lcudnn was left out' heddle cc a.c -lcudnn
 }
+
+test_kernel_that_reaches_a_host_function() {
+    printf 'int h();\n__host__ __device__ int f() { return h(); }\n__global__ void k(int *p) { *p = f(); }\n' >a.cu
+    fails 1 "a.cu:2:38: error: .*'h'" heddle cc -c a.cu
+}
+
+test_launch_from_device_code() {
+    printf '__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }\n' >a.cu
+    fails 1 'from device code is not supported' heddle cc -c a.cu
+    fails 1 'from device code is not supported' heddle cc -dc a.cu
+}
