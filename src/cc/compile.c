@@ -63,7 +63,9 @@ static const char *add_files(Unit *unit, Words *command, const char *output)
     Arena *arena = unit->build->arena;
     const char *rule = dependencies_request(unit->build, command);
     words_add_all(arena, command, &unit->overlay.flags);
-    WORDS_ADD(arena, command, unit_identifier(unit), unit->path, "-o", output);
+    /* clang 19 does not pass its own -cuid to a host-only compilation. */
+    WORDS_ADD(arena, command, "-fuse-cuid=none", "-Xclang", unit_identifier(unit), unit->path, "-o",
+              output);
     return rule;
 }
 
