@@ -128,6 +128,7 @@ typedef struct {
     LIST(PtxLexer) aliases;
     bool is_newer; /* a source may use instructions that were not defined yet when we wrote this */
     uint64_t initial_bytes, values; /* so far, for the limits */
+    uint32_t reserved_shared;       /* that variable's number plus one; 0 until first used */
     PtxBody body;
     PtxOperand *operands; /* room for one instruction's */
 } PtxReader;

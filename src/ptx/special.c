@@ -4,7 +4,18 @@
  */
 #include "ptx/instruction.h"
 
-typedef enum { FIXED, FIXED_AXES, CORE, CORE_AXES, WARP, LANES, CLOCK, CLOCK_HIGH, FALSE } Kind;
+typedef enum {
+    FIXED,
+    FIXED_AXES,
+    CORE,
+    CORE_AXES,
+    WARP,
+    LANES,
+    CLOCK,
+    CLOCK_HIGH,
+    RESERVED,
+    FALSE
+} Kind;
 
 typedef struct {
     const char *name;
@@ -38,6 +49,7 @@ static const Special specials[] = {
     {"%dynamic_smem_size", CORE, IR_DYNAMIC_SHARED_SIZE},
     {"%total_smem_size", CORE, IR_SHARED_SIZE},
     {"%aggr_smem_size", CORE, IR_SHARED_SIZE},
+    {"%reserved_smem_offset_1", RESERVED, 1024},
     /* Where a cooperative launch keeps its barrier; zero tells that this is none. */
     {"%envreg1", FIXED, 0},
     {"%envreg2", FIXED, 0},
@@ -64,6 +76,19 @@ static IrValue *lane_mask(IrBuilder *builder, int which)
     return is_inverse ? ir_not(builder, mask) : mask;
 }
 
+/* Cooperative groups keep the state of tiles larger than a warp here. */
+static IrValue *reserved_shared_memory(PtxInstruction *in, uint64_t size)
+{
+    PtxReader *reader = in->reader;
+    if (!reader->reserved_shared) {
+        reader->reserved_shared = 1 + ptx_create_variable(reader, (PtxText){"%reserved_smem", 14});
+        IrVariable *variable = &reader->module->variables.items[reader->reserved_shared - 1];
+        *variable = (IrVariable){
+            .name = variable->name, .space = IR_SPACE_SHARED, .size = size, .align = 16};
+    }
+    return ir_leaf(in->builder, IR_SYMBOL, IR_I32, reader->reserved_shared - 1);
+}
+
 static IrValue *read_special(PtxInstruction *in, const Special *special)
 {
     IrBuilder *builder = in->builder;
@@ -85,6 +110,7 @@ static IrValue *read_special(PtxInstruction *in, const Special *special)
     case CLOCK_HIGH:
         return ptx_extract(builder, ptx_helper(builder, (IrHelper)argument, IR_I64, 0, NULL), 32,
                            32);
+    case RESERVED: return reserved_shared_memory(in, (uint64_t)argument);
     case FALSE: return ir_constant(builder, IR_I1, 0);
     default: return ptx_word(builder, (uint64_t)argument);
     }

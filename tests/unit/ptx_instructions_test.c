@@ -41,6 +41,9 @@ static const char structure_function[] =
     "st.param.b32 [r], %x2; }";
 
 static const Case cases[] = {
+    {4, ".shared .b32 s;",
+     "mov.u32 %r2, %reserved_smem_offset_1; st.shared.b32 [%r2], 4; st.shared.b32 [s], 5;"
+     "mov.u32 %r3, %reserved_smem_offset_1; ld.shared.b32 %r0, [%r3];"},
     {1, "", "sub.cc.u32 %r2, %r1, 1; addc.u32 %r0, 0, 0;"},
     {0, "", "sub.cc.u32 %r2, 1, %r1; addc.u32 %r0, 0, 0;"},
     {7, "",
