@@ -8,7 +8,7 @@
 enum {
     LINE = 64,
     PAGE = 64 << 10,
-    BATCH_BYTES = 192 << 10, /* what a batch may hold, so that it stays in the second-level cache */
+    BATCH_BYTES = 400 << 10, /* what a batch may hold, so that it stays in the second-level cache */
 };
 
 /* Addresses there are 32-bit offsets, so a wild one faults in this much space on either side. */

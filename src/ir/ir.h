@@ -131,6 +131,7 @@ typedef struct {
     uint8_t atomic; /* IrAtomic */
     uint8_t count;  /* consecutive elements, 1 to 8; the address is aligned to all of them */
     bool invariant; /* nothing writes this memory during the launch */
+    bool in_slot;   /* in vector code: a whole saved vector, which only such accesses touch */
 } IrAccess;
 
 typedef enum {

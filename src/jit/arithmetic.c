@@ -18,6 +18,7 @@ static const char *const direct[IR_OP_COUNT] = {
     [IR_FADD] = "fadd",       [IR_FSUB] = "fsub",
     [IR_FMUL] = "fmul",       [IR_FDIV] = "fdiv",
     [IR_FMA] = "@fma",        [IR_FSQRT] = "@sqrt",
+    [IR_FMIN] = "@minnum",    [IR_FMAX] = "@maxnum",
     [IR_FNEG] = "fneg",       [IR_FABS] = "@fabs",
     [IR_FFLOOR] = "@floor",   [IR_FCEIL] = "@ceil",
     [IR_FTRUNC] = "@trunc",   [IR_FRINT] = "@rint",
@@ -117,26 +118,25 @@ static Term divide(Llvm *llvm, const IrValue *value, Term a, Term b)
     return choose_integer(llvm, by_zero, UINT64_MAX, result);
 }
 
-/* Each comparison and choice here is one min or max instruction. */
-static Term extreme(Llvm *llvm, const IrValue *value, Term a, Term b)
+static Term extreme(Llvm *llvm, const IrValue *value, Term *in)
 {
     bool is_max = value->op == IR_FMAX;
-    const char *better = is_max ? "fcmp ogt" : "fcmp olt";
+    Term a = in[0], b = in[1];
     for (int i = 0; i < 2; i++) {
+        /* Against a constant that wins ties, a comparison and a choice make one instruction. */
         const IrValue *limit = value->operands[i];
         uint64_t losing_zero = is_max ? ir_ones(a.shape.bits - 1U) + 1 : 0;
-        Term x = i ? a : b, fixed = i ? b : a;
         if (ir_is_constant(limit) && limit->imm != losing_zero &&
             !isnan(ir_number(limit->imm, a.shape.bits)))
-            return choose(llvm, binary(llvm, better, x, fixed), x, fixed);
+            return choose(llvm, binary(llvm, is_max ? "fcmp ogt" : "fcmp olt", in[!i], in[i]),
+                          in[!i], in[i]);
     }
-    a = choose(llvm, binary(llvm, "fcmp uno", a, a), b, a);
-    Term best = llvm_as_integer(llvm, choose(llvm, binary(llvm, better, b, a), b, a));
+    Term best = llvm_as_integer(llvm, apply(llvm, value->op, 2, in));
     /* Equal numbers may be zeros of different signs. */
     Term tie = binary(llvm, is_max ? "fcmp une" : "fcmp oeq", a, b);
-    tie = binary(llvm, is_max ? "or" : "and", llvm_cast(llvm, "sext", tie, a.shape.bits, false),
-                 llvm_as_integer(llvm, b));
-    return binary(llvm, is_max ? "and" : "or", best, tie);
+    Term both =
+        binary(llvm, is_max ? "and" : "or", llvm_as_integer(llvm, a), llvm_as_integer(llvm, b));
+    return is_max ? choose(llvm, tie, best, both) : choose(llvm, tie, both, best);
 }
 
 /* LLVM's saturating conversion would be done one lane at a time. */
@@ -190,7 +190,7 @@ static Term compute(Llvm *llvm, const IrValue *value, Term *in)
     case IR_REM_S:
     case IR_REM_U: return divide(llvm, value, in[0], in[1]);
     case IR_FMIN:
-    case IR_FMAX: return extreme(llvm, value, in[0], in[1]);
+    case IR_FMAX: return extreme(llvm, value, in);
     default:
         return ir_op_is(value->op, OP_CONVERTS) ? convert(llvm, value, in[0])
                                                 : apply(llvm, value->op, value->count, in);

@@ -74,36 +74,52 @@ static bool write_source(const Job *job, const char *path)
            (written || diagnostic_set(job->why, "cannot write %s: %s", path, strerror(errno)));
 }
 
-static bool build(Job *job)
+static bool compile(const Job *job, const char *clang, const char *source, const char *object)
 {
-    Toolchain toolchain;
-    char source[PATH_MAX];
-    if (!toolchain_find(&toolchain, job->why) || !cache_begin(&job->entry, job->why))
-        return false;
-    if (!file_join(source, job->entry.scratch, "kernel.ll"))
-        return diagnostic_set(job->why, "the cache's path is too long");
-    /* The code is vectorised already, and LLVM's own vectorisers only cost time. */
-    const char *command[32] = {toolchain.clang,
+    /* The code is vectorised and unrolled already, so LLVM's passes for that only cost time. */
+    const char *command[24] = {clang,
+                               "-c",
                                "-O2",
                                "-fno-vectorize",
                                "-fno-slp-vectorize",
+                               "-fno-unroll-loops",
                                "-ffp-contract=off",
-                               "-fstack-clash-protection",
                                "-fPIC",
-                               "-shared",
-                               "-nostartfiles",
                                "-w",
                                source,
                                "-o",
-                               job->entry.path,
-                               "-Wl,--as-needed",
-                               "-lm"};
+                               object};
     size_t count = 0;
     while (command[count])
         count++;
     for (const char *const *flag = job->target.flags; *flag; flag++)
         command[count++] = *flag;
-    if (!write_source(job, source) || !process_run(command, job->why))
+    return process_run(command, job->why);
+}
+
+/*
+ * Not through clang, which would start a second copy of itself. The libraries serve old CPUs, which
+ * lack instructions for fma, rounding and half precision.
+ */
+static bool link_library(const Job *job, const char *object)
+{
+    return process_run((const char *[]){"ld", "-shared", "--eh-frame-hdr", "-znoexecstack", object,
+                                        "-o", job->entry.path, "--as-needed", "-l:libm.so.6",
+                                        "-l:libgcc_s.so.1", NULL},
+                       job->why);
+}
+
+static bool build(Job *job)
+{
+    Toolchain toolchain;
+    char source[PATH_MAX], object[PATH_MAX];
+    if (!toolchain_find(&toolchain, job->why) || !cache_begin(&job->entry, job->why))
+        return false;
+    if (!file_join(source, job->entry.scratch, "kernel.ll") ||
+        !file_join(object, job->entry.scratch, "kernel.o"))
+        return diagnostic_set(job->why, "the cache's path is too long");
+    if (!write_source(job, source) || !compile(job, toolchain.clang, source, object) ||
+        !link_library(job, object))
         return false;
     cache_commit(&job->entry);
     return true;

@@ -54,6 +54,15 @@ static void print_write(Llvm *llvm, const IrValue *write)
     llvm_intrinsic(llvm, (Term){0}, name, 4, arguments);
 }
 
+static void print_prefetch(Llvm *llvm, const IrValue *prefetch)
+{
+    /* For reading, into all levels, of data. */
+    Term arguments[] = {pointer_to(llvm, prefetch, (int64_t)prefetch->imm),
+                        llvm_integer(llvm, IR_I32, 0), llvm_integer(llvm, IR_I32, 3),
+                        llvm_integer(llvm, IR_I32, 1)};
+    llvm_intrinsic(llvm, (Term){0}, "prefetch.p0", 4, arguments);
+}
+
 static const char *print_indexed(Llvm *llvm, const IrValue *access)
 {
     bool is_gather = access->op == IR_GATHER;
@@ -61,7 +70,8 @@ static const char *print_indexed(Llvm *llvm, const IrValue *access)
     unsigned lanes = indices.shape.lanes;
     /* Given a constant base, LLVM 19 to 22 may move it to the indices and back for ever. */
     if (!ir_space_is_offset(access->access.space))
-        base.name = llvm_line(llvm, true, "call ptr asm \"\", \"=r,0\"(%T) nounwind memory(none)", base);
+        base.name =
+            llvm_line(llvm, true, "call ptr asm \"\", \"=r,0\"(%T) nounwind memory(none)", base);
     Term pointers = {.type = arena_format(llvm->arena, "<%u x ptr>", lanes)};
     pointers.name =
         llvm_line(llvm, true, "getelementptr [%d x i8], %T, %T", (long)access->imm, base, indices);
@@ -201,6 +211,7 @@ static const char *print_value(Llvm *llvm, const IrValue *value)
                          base_names[IR_SPACE_SHARED + value->imm - IR_SHARED_BASE]);
     case IR_READ: return print_read(llvm, value);
     case IR_WRITE: print_write(llvm, value); return NULL;
+    case IR_PREFETCH: print_prefetch(llvm, value); return NULL;
     case IR_GATHER:
     case IR_SCATTER: return print_indexed(llvm, value);
     case IR_FENCE: print_fence(llvm, value->access); return NULL;

@@ -45,6 +45,23 @@ static IrValue *in_row(IrBuilder *to, IrValue *lane, IrType type)
     return ir_binary_imm(to, IR_MUL, ir_resize(to, lane, 64, false), type.bits / 8);
 }
 
+/* Operands that are not `shared` by all lanes wait in the rows of scratch, as the results do. */
+static void update_lane(const Emitter *emitter, const IrValue *atomic, IrValue *const shared[3],
+                        IrValue *lane)
+{
+    IrValue *operands[3] = {shared[0], shared[1], shared[2]};
+    for (uint32_t i = 0; i < atomic->count; i++) {
+        IrType type = atomic->operands[i]->type;
+        if (!operands[i])
+            operands[i] = emit_read(emitter, type, IR_SPACE_STATE, in_row(emitter->to, lane, type),
+                                    row(i), NULL);
+    }
+    IrValue *old = update(emitter, atomic, operands[0], operands + 1);
+    if (emitter->unit->used[atomic->id])
+        emit_write(emitter, IR_SPACE_STATE, in_row(emitter->to, lane, atomic->type), row(1), old,
+                   NULL);
+}
+
 static void private_atomic(Emitter *emitter, const IrValue *atomic)
 {
     IrValue *operands[3] = {0};
@@ -54,20 +71,17 @@ static void private_atomic(Emitter *emitter, const IrValue *atomic)
         else
             emit_write(emitter, IR_SPACE_STATE, emit_i64(emitter, 0), row(i),
                        emit_vector(emitter, atomic->operands[i]), NULL);
-    Repeat repeat = emit_each_lane(emitter, emitter->mask);
-    for (uint32_t i = 0; i < atomic->count; i++)
-        if (!operands[i]) {
-            IrType type = atomic->operands[i]->type;
-            operands[i] = emit_read(emitter, type, IR_SPACE_STATE,
-                                    in_row(emitter->to, repeat.index, type), row(i), NULL);
-        }
-    IrValue *old = update(emitter, atomic, operands[0], operands + 1);
-    bool used = emitter->unit->used[atomic->id];
-    if (used)
-        emit_write(emitter, IR_SPACE_STATE, in_row(emitter->to, repeat.index, atomic->type), row(1),
-                   old, NULL);
-    emit_next(emitter, &repeat);
-    if (used)
+    if (emit_is_whole(emitter)) {
+        /* Taking lanes out of a register costs twice as much as reading them back. */
+        emit_fence(emitter, IR_ORDER_SEQUENTIAL, IR_SCOPE_BLOCK);
+        for (unsigned lane = 0; lane < emitter->width; lane++)
+            update_lane(emitter, atomic, operands, emit_i32(emitter, lane));
+    } else {
+        Repeat repeat = emit_each_lane(emitter, emitter->mask);
+        update_lane(emitter, atomic, operands, repeat.index);
+        emit_next(emitter, &repeat);
+    }
+    if (emitter->unit->used[atomic->id])
         emit_result(
             emitter, atomic,
             emit_context(emitter, emit_vector_type(emitter, atomic->type.bits), (size_t)row(1)));

@@ -147,6 +147,11 @@ void emit_write_block(const Emitter *emitter, bool next, uint32_t offset, IrValu
 void emit_region(Emitter *emitter, const Point *start);
 bool *simd_find_region(const Unit *unit, const Point *start);
 
+/* narrow.c */
+void simd_narrow(Emitter *emitter);                         /* the finished function */
+uint32_t simd_mask_bound(const IrValue *mask);              /* the bits that may be set */
+unsigned simd_lanes_covering(uint32_t mask, unsigned most); /* a power of two, from lane 0 */
+
 /* schedule.c */
 void simd_declare(Unit *unit);
 void simd_emit(Unit *unit);

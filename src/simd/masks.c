@@ -126,6 +126,8 @@ static void go_unmasked(const Writer *writer, const IrBlock *from, const IrBlock
 
 static void go_masked(const Writer *writer, Chain *chain, const IrBlock *from, IrBlock *to)
 {
+    if (ir_equals(writer->emitter->mask, 0))
+        return;
     copy_to_phis(writer, from, to);
     set_waiting(writer, to,
                 ir_binary(writer->to, IR_OR, lanes_waiting(writer, to), writer->emitter->mask));
@@ -136,7 +138,10 @@ static void split_lanes(const Writer *writer, Chain *chain, const IrBlock *block
 {
     Emitter *emitter = writer->emitter;
     IrValue *all = emitter->mask;
-    taken = ir_binary(writer->to, IR_AND, taken, all);
+    const uint32_t *takers = emitter->unit->takers[block->index];
+    taken = ir_binary_imm(writer->to, IR_AND, taken, takers[0] & takers[1]);
+    taken = ir_binary(writer->to, IR_AND,
+                      ir_binary_imm(writer->to, IR_OR, taken, takers[0] & ~takers[1]), all);
     for (unsigned side = 0; side < 2; side++) {
         IrBlock *target = block->last->targets[side];
         emitter->mask = side ? ir_binary(writer->to, IR_XOR, taken, all) : taken;
@@ -157,8 +162,11 @@ static void split_lanes(const Writer *writer, Chain *chain, const IrBlock *block
 static void branch_unmasked(const Writer *writer, const IrBlock *block, IrValue *condition)
 {
     IrBlock *const *targets = block->last->targets;
-    if (ir_is_constant(condition)) {
-        go_unmasked(writer, block, targets[!condition->imm]);
+    const uint32_t *takers = writer->emitter->unit->takers[block->index];
+    uint32_t all = writer->emitter->vectoriser->all;
+    if (ir_is_constant(condition) || takers[0] != takers[1]) {
+        bool taken = takers[0] != takers[1] ? takers[0] == all : condition->imm;
+        go_unmasked(writer, block, targets[!taken]);
         return;
     }
     Fork fork = emit_if(writer->emitter, condition, IR_ODDS_EVEN);
@@ -174,7 +182,11 @@ static IrValue *try_to_agree(const Writer *writer, const IrBlock *block)
     IrBuilder *to = writer->to;
     const IrValue *condition = block->last->operands[0];
     Shape shape = simd_shape(emitter->unit, condition);
-    if (writer->copies_twice && shape.run && !shape.pattern) {
+    const uint32_t *takers = emitter->unit->takers[block->index];
+    uint32_t all = emitter->vectoriser->all;
+    if (!writer->copies_twice || (takers[0] != all && takers[1] != all))
+        return emit_to_bits(emitter, emit_vector(emitter, condition));
+    if (shape.run && !shape.pattern) {
         IrValue *agree = emit_guard(emitter, condition), *first = emit_lane(emitter, condition, 0);
         for (unsigned lane = shape.run; lane < emitter->width; lane += shape.run)
             agree = ir_binary(to, IR_AND, agree,
@@ -185,9 +197,10 @@ static IrValue *try_to_agree(const Writer *writer, const IrBlock *block)
         return emit_to_bits(emitter, emit_vector(emitter, condition));
     }
     IrValue *taken = emit_to_bits(emitter, emit_vector(emitter, condition));
-    for (unsigned side = 0; side < 2 && writer->copies_twice && !shape.run; side++) {
-        Fork fork = emit_if(emitter, ir_binary_imm(to, IR_EQ, taken, side ? 0 : emitter->mask->imm),
-                            IR_ODDS_EVEN);
+    for (unsigned side = 0; side < 2; side++) {
+        if (takers[side] != all)
+            continue;
+        Fork fork = emit_if(emitter, ir_binary_imm(to, IR_EQ, taken, side ? 0 : all), IR_ODDS_EVEN);
         go_unmasked(writer, block, block->last->targets[side]);
         to->block = fork.other;
     }
@@ -228,7 +241,12 @@ static const Point *write_body(const Writer *writer, const IrBlock *block, IrVal
     Emitter *emitter = writer->emitter;
     const Point *point = emitter->unit->parks[block->index];
     emit_forget(emitter, 0);
+    uint32_t possible = emitter->unit->possible[block->index];
     emitter->mask = mask;
+    if (!(possible & (possible - 1)))
+        emitter->mask = emit_i32(emitter, possible ? possible : 1);
+    else if (possible != emitter->vectoriser->all)
+        emitter->mask = ir_binary_imm(writer->to, IR_AND, mask, possible);
     emitter->written[block->index] = true;
     if (ir_is_header(block))
         undefine_blocks(writer, block->loop);
@@ -448,7 +466,7 @@ void emit_region(Emitter *emitter, const Point *start)
     Chain chain = {.open = writer.to->block, .incomplete = !emit_is_whole(emitter)};
     set_waiting(&writer, start->resume, emitter->mask);
     await(&writer, &chain, start->resume);
-    bool may_be_whole = !unit->vectoriser->threads || unit->vectoriser->threads >= emitter->width;
+    bool may_be_whole = unit->possible[start->resume->index] == unit->vectoriser->all;
     if (unit->source->is_kernel && start->kind != POINT_WARP && writer.copies_twice && may_be_whole)
         unmasked_copy(&writer, start->resume);
     uint32_t next = start->resume->index;

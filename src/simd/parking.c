@@ -16,6 +16,7 @@ static IrValue *read_gang(const Emitter *emitter, IrType type, IrValue *address,
 {
     IrType stored = {(uint16_t)stored_bits(type.bits), type.lanes};
     IrValue *value = emit_read(emitter, stored, IR_SPACE_STATE, address, offset, NULL);
+    value->access.in_slot = type.lanes;
     return ir_resize(emitter->to, value, type.bits, false);
 }
 
@@ -26,6 +27,7 @@ static void write_gang(const Emitter *emitter, uint32_t offset, IrValue *value)
         value = emit_blend(emitter, value,
                            read_gang(emitter, value->type, emitter->gang_state, offset));
     emit_write(emitter, IR_SPACE_STATE, emitter->gang_state, offset, value, NULL);
+    emitter->to->block->last->access.in_slot = value->type.lanes;
 }
 
 IrValue *emit_read_slot(const Emitter *emitter, unsigned bits, uint32_t offset)

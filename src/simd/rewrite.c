@@ -1,5 +1,7 @@
-/* Changes to the scalar IR that shapes suggest, and that make shapes better. */
+/* Changes to the scalar IR that make shapes better. */
 #include "simd/unit.h"
+
+enum { MAX_INDEX_DEPTH = 8 };
 
 /* The amount by which a loop's phi grows on each trip, if that is the same every time. */
 IrValue *simd_induction_step(const IrValue *phi)
@@ -42,6 +44,69 @@ void simd_split_inductions(Unit *unit)
         }
     }
     ir_apply_replacements(function);
+}
+
+/* Whether a few integer operations lead from the thread's number to this value. */
+static bool is_index(const IrValue *value, int depth)
+{
+    if (value->op == IR_SPECIAL)
+        return value->imm == IR_THREAD;
+    if (!depth || !ir_op_is(value->op, OP_LANEWISE) || ir_op_is(value->op, OP_FLOAT))
+        return false;
+    return is_index(value->operands[0], depth - 1) ||
+           (value->count > 1 && is_index(value->operands[1], depth - 1));
+}
+
+/* What joins the tests of the two operands of the comparison's operand `side`; or IR_CONST. */
+static IrOp distributes(const IrValue *test, unsigned side)
+{
+    const IrValue *merged = test->operands[side], *other = test->operands[!side];
+    bool is_signed = test->op == IR_LT_S || test->op == IR_LE_S;
+    bool is_order = is_signed || test->op == IR_LT_U || test->op == IR_LE_U;
+    if (is_order && merged->op == (is_signed ? IR_MAX_S : IR_MAX_U))
+        return side ? IR_OR : IR_AND;
+    if (is_order && merged->op == (is_signed ? IR_MIN_S : IR_MIN_U))
+        return side ? IR_AND : IR_OR;
+    if (merged->op != IR_OR || ir_is_constant(merged->operands[1]) || !ir_is_constant(other))
+        return IR_CONST;
+    /* A test for zero, or of the sign alone. */
+    bool against_zero = other->imm == 0,
+         against_minus_one = other->imm == ir_ones(other->type.bits);
+    if ((test->op == IR_EQ || test->op == IR_NE) && against_zero)
+        return test->op == IR_EQ ? IR_AND : IR_OR;
+    if (is_signed && ((test->op == IR_LT_S) != side ? against_zero : against_minus_one))
+        return side ? IR_AND : IR_OR;
+    return IR_CONST;
+}
+
+static IrValue *split_comparison(IrBuilder *builder, IrValue *test, int depth)
+{
+    for (unsigned side = 0; side < 2 && depth && ir_op_is(test->op, OP_COMPARES); side++) {
+        IrOp join = distributes(test, side);
+        if (join == IR_CONST || !is_index(test->operands[side], MAX_INDEX_DEPTH))
+            continue;
+        IrValue *parts[2];
+        for (int i = 0; i < 2; i++) {
+            IrValue *operands[3] = {test->operands[0], test->operands[1]};
+            operands[side] = test->operands[side]->operands[i];
+            parts[i] = split_comparison(builder, ir_lanewise(builder, test->op, IR_I1, operands),
+                                        depth - 1);
+        }
+        return ir_binary(builder, join, parts[0], parts[1]);
+    }
+    return test;
+}
+
+/* Compilers turn `x < n && y < n` into `max(x, y) < n`, and the maximum has no pattern. */
+void simd_split_comparisons(Unit *unit)
+{
+    UNIT_EACH_VALUE (value, unit) {
+        IrBuilder builder = {unit->source, value->block, value, value->location};
+        IrValue *split = split_comparison(&builder, value, MAX_INDEX_DEPTH / 2);
+        if (split != value)
+            ir_replace(value, split);
+    }
+    ir_apply_replacements(unit->source);
 }
 
 static bool same_operand(const IrValue *a, const IrValue *b)

@@ -343,4 +343,5 @@ void simd_emit(Unit *unit)
     ir_build_ssa(target);
     ir_remove_dead_values(target);
     ir_optimise(target);
+    simd_narrow(&emitter);
 }

@@ -9,6 +9,9 @@ static IrValue *mailbox(const Emitter *emitter)
 /* A scalar goes to lane 0. */
 void emit_post(const Emitter *emitter, unsigned operand, IrValue *vector)
 {
+    if (vector->type.lanes)
+        vector = emit_slice(emitter, vector, 0,
+                            simd_lanes_covering(simd_mask_bound(emitter->mask), emitter->width));
     size_t offset = offsetof(SimdMailbox, operands) + sizeof(uint64_t) * IR_WARP_SIZE * operand;
     emit_write(emitter, IR_SPACE_GENERIC, mailbox(emitter), (int64_t)offset,
                ir_resize(emitter->to, vector, 64, false), NULL);

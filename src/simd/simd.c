@@ -2,7 +2,7 @@
 #include "simd/emit.h"
 
 /* Threads in a row across a batch: long enough for the prefetcher, whatever the element. */
-enum { BATCH_ROW = 1024, YIELDING_THREADS = 4096, MAX_BATCH = 64 };
+enum { BATCH_ROW = 1024, YIELDING_THREADS = 4096, MAX_BATCH = 256 };
 
 typedef struct {
     bool needs_warp, has_float_loop, has_loop, has_call, barrier_in_loop, touches_global;
@@ -52,10 +52,10 @@ static uint32_t choose_batch(const Vectoriser *vectoriser, Survey found)
         return 1;
     if (vectoriser->threads > across && across >= 4 && found.touches_global &&
         !found.barrier_in_loop)
-        batch = BATCH_ROW / across;
+        batch = simd_knob("ROW", BATCH_ROW) / across;
     for (uint32_t i = 0; i < kernel->points.count; i++)
         if (kernel->points.items[i]->kind == POINT_YIELD)
-            batch = YIELDING_THREADS / vectoriser->threads;
+            batch = simd_knob("YT", YIELDING_THREADS) / vectoriser->threads;
     return batch < 1 ? 1 : batch > MAX_BATCH ? MAX_BATCH : batch;
 }
 
@@ -83,6 +83,7 @@ static void analyse(Unit *unit)
 static bool prepare(Unit *unit, Diagnostic *why)
 {
     SimdPlan *plan = unit->vectoriser->plan;
+    simd_split_comparisons(unit);
     analyse(unit);
     if (unit->source->is_kernel) {
         plan->stepped = simd_needs_steps(unit);
@@ -98,6 +99,7 @@ static bool prepare(Unit *unit, Diagnostic *why)
         plan->stepped |= simd_needs_steps(unit);
     simd_place_points(unit);
     simd_find_shapes(unit);
+    simd_find_possible_lanes(unit);
     simd_find_uses(unit);
     simd_assign_slots(unit);
     unit->size = simd_count_values(unit->source);

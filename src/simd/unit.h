@@ -64,6 +64,8 @@ typedef struct {
     bool result_used;
 } Point;
 
+typedef uint32_t EdgeLanes[2]; /* for each successor */
+
 typedef struct Vectoriser Vectoriser;
 
 typedef struct {
@@ -72,6 +74,8 @@ typedef struct {
     uint32_t size;        /* values in the source */
     Shape *shapes;        /* by value id */
     uint8_t *joins;       /* by block, a bit for each Level: threads that diverged meet here */
+    uint32_t *possible;   /* by block: the lanes that may ever run it */
+    EdgeLanes *takers;    /* by block: those that may leave it on each side */
     bool *used;           /* by value id */
     bool *escapes;        /* by value id: needed outside its block */
     Point **parks;        /* by block: the point at its end */
@@ -162,9 +166,13 @@ typedef struct {
 /* Marks where threads that part at the end of `block` meet, and where they run apart. */
 void simd_diverge(const Divergence *divergence, const IrBlock *block);
 
+/* possible.c */
+void simd_find_possible_lanes(Unit *unit);
+
 /* rewrite.c: changes that need shapes and improve them. */
 IrValue *simd_induction_step(const IrValue *phi);
 void simd_split_inductions(Unit *unit);
+void simd_split_comparisons(Unit *unit);
 void simd_pair_shuffles(Unit *unit);
 
 /* waiting.c: which loops wait for another thread, and which walk through memory. */
@@ -188,6 +196,11 @@ enum { GANG_ALIVE = 0, GANG_YIELDED = 4, GANG_SLOTS = 8 };
 void simd_remark(const Unit *unit, const IrValue *value, const char *text);
 const char *simd_join_remarks(const Vectoriser *vectoriser);
 
+#include <stdlib.h>
+static inline int simd_knob(const char *n, int d)
+{
+    return getenv(n) ? atoi(getenv(n)) : d;
+}
 static inline bool simd_is_access(const IrValue *value)
 {
     return value->op == IR_LOAD || value->op == IR_STORE || value->op == IR_ATOMIC;

@@ -67,6 +67,13 @@ IrValue *emit_permute(const Emitter *emitter, IrValue *a, IrValue *b, const uint
         return a;
     if (first_only && (a->op == IR_SPLAT || ir_is_constant(a)))
         return emit_splat(emitter, emit_extract(emitter, a, emit_i32(emitter, 0)), count);
+    if (first_only && a->op == IR_PERMUTE) {
+        const IrValue *inner = a->operands[2];
+        uint64_t *composed = ARENA_NEW(emitter->vectoriser->arena, uint64_t, count);
+        for (unsigned lane = 0; lane < count; lane++)
+            composed[lane] = inner->elements ? inner->elements[indices[lane]] : inner->imm;
+        return emit_permute(emitter, a->operands[0], a->operands[1], composed, count);
+    }
     IrValue *order = emit_lanes(emitter, (IrType){32, (uint16_t)count}, indices);
     return ir_emit(emitter->to, IR_PERMUTE, (IrType){a->type.bits, (uint16_t)count}, 3,
                    (IrValue *[]){a, b ? b : emit_undefined(emitter, a->type), order});
@@ -130,11 +137,13 @@ IrValue *emit_blend(const Emitter *emitter, IrValue *if_on, IrValue *if_off)
 IrValue *emit_fold(const Emitter *emitter, IrOp op, IrValue *vector)
 {
     uint64_t ones = ir_ones(vector->type.bits), neutral = 0;
+    unsigned count = simd_lanes_covering(simd_mask_bound(emitter->mask), emitter->width);
     if (op == IR_AND || op == IR_MIN_U)
         neutral = ones;
     else if (op == IR_MIN_S || op == IR_MAX_S)
         neutral = ones / 2 + (op == IR_MAX_S);
     vector = emit_blend(emitter, vector, ir_constant(emitter->to, vector->type, neutral));
+    vector = emit_slice(emitter, vector, 0, count);
     IrValue *folded = ir_emit(emitter->to, IR_FOLD, (IrType){vector->type.bits, 0}, 1, &vector);
     folded->imm = op;
     return folded;
@@ -231,8 +240,8 @@ void emit_count_by(const Emitter *emitter, const Repeat *repeat, IrValue *step)
 
 Repeat emit_each_lane(const Emitter *emitter, IrValue *mask)
 {
-    if (ir_equals(mask, emitter->vectoriser->all))
-        return emit_count(emitter, emit_i32(emitter, 0), emit_i32(emitter, emitter->width));
+    if (ir_is_constant(mask) && !(mask->imm & (mask->imm - 1)))
+        return (Repeat){.index = ir_unary(emitter->to, IR_CTZ, mask)};
     Repeat repeat = emit_count(emitter, mask, emit_i32(emitter, 0));
     repeat.index = ir_unary(emitter->to, IR_CTZ, repeat.state);
     repeat.end = NULL;
