@@ -7,6 +7,7 @@
 typedef struct {
     FILE *out;
     Arena *arena;
+    bool has_mask_registers;
     const char **names; /* by value id, of the function being printed */
     uint32_t next;      /* the number of the next temporary */
     LIST(const char *) declarations;

@@ -107,9 +107,33 @@ static const char *print_fold(Llvm *llvm, const IrValue *fold, Term vector)
     return llvm_intrinsic(llvm, llvm_term(llvm, fold->type, false, NULL), name, 1, &vector).name;
 }
 
+static Term print_splat(Llvm *llvm, Term scalar, uint16_t lanes)
+{
+    Term result = llvm_term(llvm, (IrType){scalar.shape.bits, lanes}, false, NULL);
+    result.name = llvm_line(llvm, true, "insertelement %Y poison, %T, i32 0", result, scalar);
+    result.name = llvm_line(llvm, true, "shufflevector %T, %Y poison, <%d x i32> zeroinitializer",
+                            result, result, (long)lanes);
+    return result;
+}
+
+/* Without mask registers, LLVM would turn a bitcast into lanes one bit at a time. */
+static const char *print_bit_tests(Llvm *llvm, Term bits, uint16_t lanes)
+{
+    uint64_t elements[IR_WARP_SIZE];
+    for (unsigned lane = 0; lane < IR_WARP_SIZE; lane++)
+        elements[lane] = (uint64_t)1 << lane;
+    Term each =
+        llvm_operand(llvm, &(IrValue){.op = IR_CONST, .type = {32, lanes}, .elements = elements});
+    Term tested = print_splat(llvm, bits, lanes);
+    tested.name = llvm_line(llvm, true, "and %T, %N", tested, each);
+    return llvm_line(llvm, true, "icmp eq %T, %N", tested, each);
+}
+
 static const char *print_mask_cast(Llvm *llvm, const IrValue *value, Term a)
 {
     long lanes = value->op == IR_TO_BITS ? a.shape.lanes : value->type.lanes;
+    if (value->op == IR_TO_LANES && !llvm->has_mask_registers)
+        return print_bit_tests(llvm, a, value->type.lanes);
     if (value->op == IR_TO_LANES) {
         const char *bits = lanes < 32 ? llvm_line(llvm, true, "trunc %T to i%d", a, lanes) : a.name;
         return llvm_line(llvm, true, "bitcast i%d %s to <%d x i1>", lanes, bits, lanes);
@@ -122,14 +146,10 @@ static const char *print_mask_cast(Llvm *llvm, const IrValue *value, Term a)
 
 static const char *print_shuffling(Llvm *llvm, const IrValue *value)
 {
-    Term a = llvm_operand(llvm, value->operands[0]),
-         result = llvm_term(llvm, value->type, false, NULL);
+    Term a = llvm_operand(llvm, value->operands[0]);
     Term b = value->count > 1 ? llvm_operand(llvm, value->operands[1]) : a;
     switch (value->op) {
-    case IR_SPLAT:
-        result.name = llvm_line(llvm, true, "insertelement %Y poison, %T, i32 0", result, a);
-        return llvm_line(llvm, true, "shufflevector %T, %Y poison, <%d x i32> zeroinitializer",
-                         result, result, (long)value->type.lanes);
+    case IR_SPLAT: return print_splat(llvm, a, value->type.lanes).name;
     case IR_EXTRACT: return llvm_line(llvm, true, "extractelement %T, %T", a, b);
     case IR_INSERT:
         return llvm_line(llvm, true, "insertelement %T, %T, i32 %d", a, b, (long)value->imm);
@@ -316,7 +336,7 @@ static void print_constant(FILE *out, const char *name, const void *bytes, size_
 
 void jit_print(FILE *out, Arena *arena, const SimdProgram *program)
 {
-    Llvm llvm = {.out = out, .arena = arena};
+    Llvm llvm = {.out = out, .arena = arena, .has_mask_registers = program->register_bits >= 512};
     const IrModule *module = program->module;
     const char *bases = arena_format(
         arena,

@@ -109,7 +109,8 @@ static bool prepare(Unit *unit, Diagnostic *why)
 bool simd_vectorise(Arena *arena, const IrKernel *kernel, const SimdOptions *options,
                     SimdProgram *out, Diagnostic *why)
 {
-    *out = (SimdProgram){.module = ir_module_create(arena)};
+    *out =
+        (SimdProgram){.module = ir_module_create(arena), .register_bits = options->register_bits};
     SimdPlan *plan = &out->plan;
     Vectoriser vectoriser = {.arena = arena,
                              .kernel = kernel,

@@ -48,6 +48,7 @@ typedef struct {
 typedef struct {
     IrModule *module; /* its first function is the entry */
     SimdPlan plan;
+    uint32_t register_bits;
     const char *remarks; /* lines for people: what stayed slow, and why */
 } SimdProgram;
 
