@@ -5,6 +5,7 @@
 #define warp_max(value, scratch) sub_group_reduce_max(value)
 #define warp_sum(value, scratch) sub_group_reduce_add(value)
 #else
+/* Each call needs scratch of its own: PoCL 7.1 gives a wrong result if a barrier frees it. */
 static float warp_reduce(float value, local float *scratch, bool maximum)
 {
     int t = get_local_id(0), lane = t % WARP;
@@ -16,9 +17,7 @@ static float warp_reduce(float value, local float *scratch, bool maximum)
                 maximum ? fmax(scratch[t], scratch[t + offset]) : scratch[t] + scratch[t + offset];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    value = scratch[t - lane];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return value;
+    return scratch[t - lane];
 }
 #define warp_max(value, scratch) warp_reduce(value, scratch, true)
 #define warp_sum(value, scratch) warp_reduce(value, scratch, false)
@@ -30,7 +29,7 @@ __attribute__((intel_reqd_sub_group_size(32)))
 #endif
 kernel void softmax(int columns, global const float *restrict in, global float *restrict out)
 {
-    local float scratch[BLOCK];
+    local float maxima[BLOCK], sums[BLOCK];
     int row = get_global_id(0) / WARP, lane = get_local_id(0) % WARP;
     global const float *x = in + (size_t)row * columns;
     global float *y = out + (size_t)row * columns;
@@ -38,12 +37,12 @@ kernel void softmax(int columns, global const float *restrict in, global float *
     float largest = -INFINITY, sum = 0;
     for (int i = lane; i < columns; i += WARP)
         largest = fmax(largest, x[i]);
-    largest = warp_max(largest, scratch);
+    largest = warp_max(largest, maxima);
     for (int i = lane; i < columns; i += WARP) {
         y[i] = exp(x[i] - largest);
         sum += y[i];
     }
-    float scale = 1 / warp_sum(sum, scratch);
+    float scale = 1 / warp_sum(sum, sums);
     for (int i = lane; i < columns; i += WARP)
         y[i] *= scale;
 }
