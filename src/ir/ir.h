@@ -130,6 +130,7 @@ typedef struct {
     uint8_t scope;  /* IrScope */
     uint8_t atomic; /* IrAtomic */
     uint8_t count;  /* consecutive elements, 1 to 8; the address is aligned to all of them */
+    uint8_t align;  /* if not 0, the address is aligned only to so many bytes */
     bool invariant; /* nothing writes this memory during the launch */
     bool in_slot;   /* in vector code: a whole saved vector, which only such accesses touch */
 } IrAccess;

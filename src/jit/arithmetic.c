@@ -197,13 +197,20 @@ static Term compute(Llvm *llvm, const IrValue *value, Term *in)
     }
 }
 
+static Term float_operand(Llvm *llvm, const IrValue *operand)
+{
+    if (llvm->floats[operand->id])
+        return llvm_term(llvm, operand->type, true, llvm->floats[operand->id]);
+    return llvm_as_float(llvm, llvm_operand(llvm, operand));
+}
+
 Term llvm_lanewise(Llvm *llvm, const IrValue *value)
 {
     Term in[3] = {{0}};
-    for (uint32_t i = 0; i < value->count; i++) {
-        in[i] = llvm_operand(llvm, value->operands[i]);
-        if (ir_op_is(value->op, OP_FLOAT))
-            in[i] = llvm_as_float(llvm, in[i]);
-    }
-    return llvm_as_integer(llvm, compute(llvm, value, in));
+    for (uint32_t i = 0; i < value->count; i++)
+        in[i] = ir_op_is(value->op, OP_FLOAT) ? float_operand(llvm, value->operands[i])
+                                              : llvm_operand(llvm, value->operands[i]);
+    Term result = compute(llvm, value, in);
+    llvm->floats[value->id] = result.is_float ? result.name : NULL;
+    return llvm_as_integer(llvm, result);
 }

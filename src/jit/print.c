@@ -299,6 +299,7 @@ static void print_function(Llvm *llvm, const IrFunction *function, const char *b
                 i);
     fputs(") noinline nounwind uwtable \"probe-stack\"=\"inline-asm\" {\n", out);
     llvm->names = ARENA_NEW(llvm->arena, const char *, function->value_count);
+    llvm->floats = ARENA_NEW(llvm->arena, const char *, function->value_count);
     const bool *early = find_named_early(llvm, function);
     IR_EACH_BLOCK (block, function) {
         fprintf(out, "b%u:\n", block->index);

@@ -124,6 +124,13 @@ void emit_fence(const Emitter *emitter, IrOrder order, IrScope scope);
 void emit_gather(Emitter *emitter, const IrValue *load, bool rare, IrValue **results);
 void emit_scatter(Emitter *emitter, const IrValue *store, bool rare);
 
+/* records.c: the same for several elements. `addresses` has one for each lane, and no lane is off.
+ */
+bool simd_is_record(const Emitter *emitter, const IrValue *access);
+void emit_record_loads(const Emitter *emitter, const IrValue *load, IrValue *const *addresses,
+                       IrValue **results);
+void emit_record_stores(Emitter *emitter, const IrValue *store, IrValue *const *addresses);
+
 /* services.c */
 void emit_post(const Emitter *emitter, unsigned operand, IrValue *vector);
 void emit_request(const Emitter *emitter, SimdRequest request, uint64_t a, IrValue *b, IrValue *c);

@@ -114,12 +114,41 @@ static IrValue *emit_indexed(const Emitter *emitter, const IrValue *access, Inde
     return operation;
 }
 
+/* A lane that is off gets the address of one that is on. */
+static void list_addresses(Emitter *emitter, Indexed indexed, IrValue *addresses[IR_WARP_SIZE])
+{
+    IrBuilder *to = emitter->to;
+    IrValue *spare = emit_extract(emitter, indexed.indices, ir_unary(to, IR_CTZ, emitter->mask));
+    IrValue *indices =
+        emit_blend(emitter, indexed.indices, emit_splat(emitter, spare, emitter->width));
+    for (unsigned lane = 0; lane < emitter->width; lane++) {
+        IrValue *index =
+            ir_resize(to, emit_extract(emitter, indices, emit_i32(emitter, lane)), 64, true);
+        addresses[lane] =
+            ir_binary(to, IR_ADD, indexed.base, ir_binary_imm(to, IR_MUL, index, indexed.scale));
+    }
+}
+
 void emit_gather(Emitter *emitter, const IrValue *load, bool rare, IrValue **results)
 {
     Indexed indexed = take_apart(emitter, load);
     bool has_instruction =
         emitter->vectoriser->options.register_bits >= 256 && load->type.bits >= 32;
     bool whole = emit_is_whole(emitter);
+    IrValue *addresses[IR_WARP_SIZE];
+    if (!rare && simd_is_record(emitter, load)) {
+        list_addresses(emitter, indexed, addresses);
+        emit_record_loads(emitter, load, addresses, results);
+        return;
+    }
+    if (!rare && simd_knob("SG", 0) && load->access.count == 1) {
+        list_addresses(emitter, indexed, addresses);
+        for (unsigned lane = 0; lane < emitter->width; lane++)
+            addresses[lane] =
+                emit_read(emitter, load->type, load->access.space, addresses[lane], 0, NULL);
+        results[0] = emit_pack(emitter, addresses, emitter->width);
+        return;
+    }
     for (unsigned j = 0; j < load->access.count; j++)
         if (rare || !(whole || has_instruction)) {
             call_mover(emitter, load, indexed, j);
@@ -134,6 +163,12 @@ void emit_gather(Emitter *emitter, const IrValue *load, bool rare, IrValue **res
 void emit_scatter(Emitter *emitter, const IrValue *store, bool rare)
 {
     Indexed indexed = take_apart(emitter, store);
+    if (!rare && emit_is_whole(emitter) && simd_is_record(emitter, store)) {
+        IrValue *addresses[IR_WARP_SIZE];
+        list_addresses(emitter, indexed, addresses);
+        emit_record_stores(emitter, store, addresses);
+        return;
+    }
     for (unsigned j = 0; j < store->access.count; j++) {
         IrValue *values = emit_vector(emitter, store->operands[1 + j]);
         if (rare || !emit_is_whole(emitter)) {

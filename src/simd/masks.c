@@ -13,9 +13,6 @@
  */
 #include "simd/emit.h"
 
-/* In values. Beyond it, code that some lanes may skip gets only its masked copy. */
-enum { MAX_COPIED_TWICE = 6000 };
-
 typedef struct {
     IrBlock *open;       /* where it goes on; NULL if nothing leads there */
     IrBlockList awaited; /* the source blocks that lanes may wait for */
@@ -26,7 +23,6 @@ typedef struct {
     Emitter *emitter;
     IrBuilder *to;
     IrBlock **blocks; /* the source's */
-    bool copies_twice;
 } Writer;
 
 static bool awaits(const Chain *chain, const IrBlock *block)
@@ -184,7 +180,7 @@ static IrValue *try_to_agree(const Writer *writer, const IrBlock *block)
     Shape shape = simd_shape(emitter->unit, condition);
     const uint32_t *takers = emitter->unit->takers[block->index];
     uint32_t all = emitter->vectoriser->all;
-    if (!writer->copies_twice || (takers[0] != all && takers[1] != all))
+    if (!emitter->unit->copies_twice || (takers[0] != all && takers[1] != all))
         return emit_to_bits(emitter, emit_vector(emitter, condition));
     if (shape.run && !shape.pattern) {
         IrValue *agree = emit_guard(emitter, condition), *first = emit_lane(emitter, condition, 0);
@@ -450,8 +446,7 @@ void emit_region(Emitter *emitter, const Point *start)
 {
     const Unit *unit = emitter->unit;
     uint32_t count = unit->source->blocks.count;
-    Writer writer = {emitter, emitter->to, unit->source->blocks.items,
-                     unit->size <= MAX_COPIED_TWICE};
+    Writer writer = {emitter, emitter->to, unit->source->blocks.items};
     emitter->start = start;
     emitter->reachable = simd_find_region(unit, start);
     emitter->written = ARENA_NEW(emitter->vectoriser->arena, bool, count);
@@ -467,7 +462,7 @@ void emit_region(Emitter *emitter, const Point *start)
     set_waiting(&writer, start->resume, emitter->mask);
     await(&writer, &chain, start->resume);
     bool may_be_whole = unit->possible[start->resume->index] == unit->vectoriser->all;
-    if (unit->source->is_kernel && start->kind != POINT_WARP && writer.copies_twice && may_be_whole)
+    if (unit->source->is_kernel && start->kind != POINT_WARP && unit->copies_twice && may_be_whole)
         unmasked_copy(&writer, start->resume);
     uint32_t next = start->resume->index;
     for (const IrLoop *loop = start->resume->loop; loop; loop = loop->parent) {

@@ -240,7 +240,20 @@ static void store_run(Emitter *emitter, const Stretch *stretch)
         values = ir_select(emitter->to, mask, values, old);
         mask = NULL;
     }
+    /* With no unmasked copy, whole gangs come here too, and a masked store may cost ten plain ones.
+     */
+    bool tests = mask && !stretch->has_gaps && !emitter->unit->copies_twice;
+    Fork fork = {0};
+    if (tests) {
+        fork = emit_if(emitter,
+                       ir_binary_imm(emitter->to, IR_EQ, emitter->mask, emitter->vectoriser->all),
+                       IR_ODDS_EVEN);
+        emit_write(emitter, space, address, offset, values, NULL);
+        emit_else(emitter, &fork);
+    }
     emit_write(emitter, space, address, offset, values, mask);
+    if (tests)
+        emit_end(emitter, &fork);
 }
 
 /* Of several lanes that store to one address, the last wins. */
@@ -254,9 +267,34 @@ static void store_last_lane(Emitter *emitter, const IrValue *store)
                    emit_extract(emitter, emit_vector(emitter, store->operands[1 + j]), last), NULL);
 }
 
+/* Pairs side by side take one shuffle; anything else is better transposed. */
+static bool by_records(Emitter *emitter, const IrValue *access, IrValue **results)
+{
+    Stretch stretch;
+    measure(emitter, access, 0, &stretch);
+    if (!emit_is_whole(emitter) || !simd_is_record(emitter, access) || stretch.has_overlaps ||
+        (stretch.length && !stretch.has_gaps && stretch.count == 2))
+        return false;
+    IrValue *addresses[IR_WARP_SIZE];
+    for (unsigned first = 0; first < emitter->width; first += stretch.lanes) {
+        measure(emitter, access, first, &stretch);
+        IrValue *base = emit_address(emitter, access, first);
+        for (unsigned lane = 0; lane < stretch.lanes; lane++)
+            addresses[first + lane] = ir_binary_imm(emitter->to, IR_ADD, base,
+                                                    access->imm + (uint64_t)stretch.offsets[lane]);
+    }
+    if (access->op == IR_LOAD)
+        emit_record_loads(emitter, access, addresses, results);
+    else
+        emit_record_stores(emitter, access, addresses);
+    return true;
+}
+
 static void by_pattern(Emitter *emitter, const IrValue *access, IrValue **results)
 {
     unsigned run = simd_shape(emitter->unit, access->operands[0]).run;
+    if (by_records(emitter, access, results))
+        return;
     if (access->op == IR_LOAD) {
         load_patterned(emitter, access, results);
         return;
@@ -271,8 +309,7 @@ static void by_pattern(Emitter *emitter, const IrValue *access, IrValue **result
 
 static void by_lane(Emitter *emitter, const IrValue *access, bool rare, IrValue **results)
 {
-    emit_alignment_test(emitter, access->operands[0], access->imm,
-                        simd_element_bytes(access) * access->access.count);
+    emit_alignment_test(emitter, access->operands[0], access->imm, simd_alignment(access));
     if (access->op == IR_LOAD)
         emit_gather(emitter, access, rare, results);
     else
@@ -309,7 +346,7 @@ static void test_bases(Emitter *emitter, const IrValue *access)
     IrBuilder *to = emitter->to;
     const IrValue *address = access->operands[0];
     Shape shape = simd_shape(emitter->unit, address);
-    unsigned bytes = simd_element_bytes(access) * access->access.count;
+    unsigned bytes = simd_alignment(access);
     bool by_bases = emit_is_whole(emitter) || shape.run == emitter->width;
     for (unsigned lane = 0; lane < emitter->width && shape.pattern; lane++)
         by_bases &= shape.pattern[lane] % bytes == 0;

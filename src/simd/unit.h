@@ -71,7 +71,7 @@ typedef struct Vectoriser Vectoriser;
 typedef struct {
     Vectoriser *vectoriser;
     IrFunction *source, *target;
-    uint32_t size;        /* values in the source */
+
     Shape *shapes;        /* by value id */
     uint8_t *joins;       /* by block, a bit for each Level: threads that diverged meet here */
     uint32_t *possible;   /* by block: the lanes that may ever run it */
@@ -80,6 +80,7 @@ typedef struct {
     bool *escapes;        /* by value id: needed outside its block */
     Point **parks;        /* by block: the point at its end */
     LIST(Point *) points; /* by number */
+    bool copies_twice;    /* code that some lanes may skip gets an unmasked copy as well */
     bool exits_early;     /* some threads may exit while others reach a barrier */
 } Unit;
 
@@ -175,6 +176,9 @@ void simd_split_inductions(Unit *unit);
 void simd_split_comparisons(Unit *unit);
 void simd_pair_shuffles(Unit *unit);
 
+/* fields.c */
+void simd_join_fields(Unit *unit);
+
 /* waiting.c: which loops wait for another thread, and which walk through memory. */
 bool simd_loop_polls(const Unit *unit, const IrLoop *loop);
 bool simd_loop_strides_grid(const Unit *unit, const IrLoop *loop);
@@ -219,6 +223,12 @@ static inline bool simd_is_barrier(const IrValue *value)
 static inline unsigned simd_element_bytes(const IrValue *access)
 {
     return (access->op == IR_STORE ? access->operands[1] : access)->type.bits / 8;
+}
+
+static inline unsigned simd_alignment(const IrValue *access)
+{
+    return access->access.align ? access->access.align
+                                : simd_element_bytes(access) * access->access.count;
 }
 
 static inline uint32_t simd_round_up(uint32_t size, uint32_t align)

@@ -1,0 +1,125 @@
+/*
+ * Joins a thread's accesses to neighbouring addresses into one, as a GPU's assembler does: the
+ * fields of a struct, the halves of a float4, the row of a register tile. One field at a time they
+ * are strided and slow; together they are a few wide accesses and a transposition.
+ */
+#include "simd/unit.h"
+
+enum { RECORD_BYTES = 16, WINDOW = 128 };
+
+static int64_t size_of(const IrValue *access)
+{
+    return (int64_t)simd_element_bytes(access) * access->access.count;
+}
+
+/* Whether the lanes' records lie apart. In a stencil they overlap, and each field is a plain load.
+ */
+static bool lanes_lie_apart(const Unit *unit, const IrValue *access)
+{
+    Shape shape = simd_shape(unit, access->operands[0]);
+    for (unsigned lane = 1; shape.pattern && lane < shape.run; lane++) {
+        int64_t step = ir_signed(shape.pattern[lane] - shape.pattern[lane - 1],
+                                 access->operands[0]->type.bits);
+        if (step && step <= size_of(access) && step >= -size_of(access))
+            return false;
+    }
+    return !shape.run || shape.pattern;
+}
+
+static bool is_sibling(const IrValue *a, const IrValue *b)
+{
+    return a->op == b->op && a->operands[0] == b->operands[0] &&
+           a->access.space == b->access.space && b->access.order == IR_ORDER_PLAIN &&
+           !b->access.align && size_of(a) == size_of(b) && a->access.count == b->access.count;
+}
+
+static bool can_pass(const IrValue *access, const IrValue *other)
+{
+    if (other->op != IR_LOAD && other->op != IR_STORE)
+        return ir_op_is(other->op, OP_PURE);
+    if (other->access.order != IR_ORDER_PLAIN)
+        return false;
+    IrSpace a = access->access.space, b = other->access.space;
+    return (access->op == IR_LOAD && other->op == IR_LOAD) ||
+           (a != b && a != IR_SPACE_GENERIC && b != IR_SPACE_GENERIC);
+}
+
+/* `first` and the siblings after it that can be brought together with it. */
+static unsigned find_siblings(IrValue *first, IrValue *siblings[WINDOW])
+{
+    unsigned count = 0;
+    IrValue *value = first;
+    for (int seen = 0; seen < WINDOW && value; seen++, value = value->next) {
+        if (!is_sibling(first, value)) {
+            if (!can_pass(first, value))
+                break;
+            continue;
+        }
+        for (unsigned i = 0; i < count && first->op == IR_STORE; i++)
+            if (siblings[i]->imm == value->imm)
+                return count;
+        siblings[count++] = value;
+    }
+    return count;
+}
+
+/* 1 + the place of the sibling at this offset; or 0. */
+static unsigned find_at(IrValue *const *siblings, unsigned count, uint64_t offset)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (siblings[i]->imm == offset)
+            return i + 1;
+    return 0;
+}
+
+static void join(IrFunction *function, IrValue *const *members, unsigned count, IrValue *before)
+{
+    const IrValue *lowest = members[0];
+    unsigned each = lowest->access.count;
+    IrBuilder builder = {function, before->block, before, before->location};
+    IrAccess access = lowest->access;
+    access.align = (uint8_t)size_of(lowest);
+    access.count = (uint8_t)(each * count);
+    IrValue *values[8] = {0}, *load = NULL;
+    for (unsigned i = 0; i < access.count && lowest->op == IR_STORE; i++)
+        values[i] = members[i / each]->operands[1 + i % each];
+    if (lowest->op == IR_STORE)
+        ir_store(&builder, access, lowest->operands[0], (int64_t)lowest->imm, values);
+    else
+        load = ir_load(&builder, lowest->type, access, lowest->operands[0], (int64_t)lowest->imm);
+    for (unsigned i = 0; i < access.count && load; i++)
+        values[i] = ir_part(&builder, load, load->type, i);
+    for (unsigned i = 0; i < count; i++) {
+        for (IrValue *part = members[i]->next; load && each > 1 && part; part = part->next)
+            if (part->op == IR_PART && part->operands[0] == members[i])
+                ir_replace(part, values[(size_t)i * each + part->imm]);
+        ir_replace(members[i], values[(size_t)i * each]);
+    }
+}
+
+/* Loads move up to the first of them, and stores down to the last. */
+static void join_siblings(IrFunction *function, IrValue *first)
+{
+    IrValue *siblings[WINDOW], *members[RECORD_BYTES];
+    unsigned count = find_siblings(first, siblings), taken = 0, last = 0, place;
+    uint64_t size = (uint64_t)size_of(first), start = first->imm;
+    while (first->imm - start + size < RECORD_BYTES && find_at(siblings, count, start - size))
+        start -= size;
+    while ((taken + 1) * size <= RECORD_BYTES &&
+           (place = find_at(siblings, count, start + taken * size))) {
+        members[taken++] = siblings[place - 1];
+        last = place - 1 > last ? place - 1 : last;
+    }
+    if (taken > 1)
+        join(function, members, taken, first->op == IR_LOAD ? first : siblings[last]);
+}
+
+void simd_join_fields(Unit *unit)
+{
+    UNIT_EACH_VALUE (value, unit)
+        if (value->block && (value->op == IR_LOAD || value->op == IR_STORE) &&
+            is_sibling(value, value) && simd_element_bytes(value) >= 4 &&
+            size_of(value) < RECORD_BYTES && lanes_lie_apart(unit, value))
+            join_siblings(unit->source, value);
+    ir_apply_replacements(unit->source);
+}
