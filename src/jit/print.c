@@ -54,15 +54,6 @@ static void print_write(Llvm *llvm, const IrValue *write)
     llvm_intrinsic(llvm, (Term){0}, name, 4, arguments);
 }
 
-static void print_prefetch(Llvm *llvm, const IrValue *prefetch)
-{
-    /* For reading, into all levels, of data. */
-    Term arguments[] = {pointer_to(llvm, prefetch, (int64_t)prefetch->imm),
-                        llvm_integer(llvm, IR_I32, 0), llvm_integer(llvm, IR_I32, 3),
-                        llvm_integer(llvm, IR_I32, 1)};
-    llvm_intrinsic(llvm, (Term){0}, "prefetch.p0", 4, arguments);
-}
-
 static const char *print_indexed(Llvm *llvm, const IrValue *access)
 {
     bool is_gather = access->op == IR_GATHER;
@@ -231,7 +222,6 @@ static const char *print_value(Llvm *llvm, const IrValue *value)
                          base_names[IR_SPACE_SHARED + value->imm - IR_SHARED_BASE]);
     case IR_READ: return print_read(llvm, value);
     case IR_WRITE: print_write(llvm, value); return NULL;
-    case IR_PREFETCH: print_prefetch(llvm, value); return NULL;
     case IR_GATHER:
     case IR_SCATTER: return print_indexed(llvm, value);
     case IR_FENCE: print_fence(llvm, value->access); return NULL;

@@ -152,7 +152,6 @@ void emit_write_block(const Emitter *emitter, bool next, uint32_t offset, IrValu
 
 /* masks.c: the code that the lanes in emitter->mask run from a point, until they park or exit. */
 void emit_region(Emitter *emitter, const Point *start);
-bool *simd_find_region(const Unit *unit, const Point *start);
 
 /* narrow.c */
 void simd_narrow(Emitter *emitter);                         /* the finished function */

@@ -141,14 +141,6 @@ void emit_gather(Emitter *emitter, const IrValue *load, bool rare, IrValue **res
         emit_record_loads(emitter, load, addresses, results);
         return;
     }
-    if (!rare && simd_knob("SG", 0) && load->access.count == 1) {
-        list_addresses(emitter, indexed, addresses);
-        for (unsigned lane = 0; lane < emitter->width; lane++)
-            addresses[lane] =
-                emit_read(emitter, load->type, load->access.space, addresses[lane], 0, NULL);
-        results[0] = emit_pack(emitter, addresses, emitter->width);
-        return;
-    }
     for (unsigned j = 0; j < load->access.count; j++)
         if (rare || !(whole || has_instruction)) {
             call_mover(emitter, load, indexed, j);

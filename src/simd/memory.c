@@ -151,22 +151,6 @@ static void load_run(Emitter *emitter, const Stretch *stretch, IrValue *results[
     }
 }
 
-static void prefetch(Emitter *emitter, const Stretch *stretch)
-{
-    int d = simd_knob("PF", 0);
-    if (!d || !emit_is_whole(emitter) || !simd_is_global_access(stretch->access) ||
-        stretch->length < stretch->lanes)
-        return;
-    if (stretch->access->op == IR_STORE && !simd_knob("PFS", 1))
-        return;
-    IrValue *address = emit_address(emitter, stretch->access, stretch->first);
-    for (unsigned at = 0; at < stretch->length * stretch->bytes; at += 64) {
-        IrValue *hint = ir_emit(emitter->to, IR_PREFETCH, IR_VOID, 1, &address);
-        hint->access = (IrAccess){.space = IR_SPACE_GLOBAL, .count = 1};
-        hint->imm = stretch->access->imm + (uint64_t)stretch->lowest + at + d;
-    }
-}
-
 static void load_patterned(Emitter *emitter, const IrValue *load, IrValue **results)
 {
     unsigned run = simd_shape(emitter->unit, load->operands[0]).run;
@@ -176,7 +160,6 @@ static void load_patterned(Emitter *emitter, const IrValue *load, IrValue **resu
         measure(emitter, load, first, &stretch);
         if (!stretch.length)
             simd_remark(emitter->unit, load, "scalar loads: neighbouring lanes lie far apart");
-        prefetch(emitter, &stretch);
         load_run(emitter, &stretch, runs);
     }
     for (unsigned j = 0; j < load->access.count; j++)
@@ -302,7 +285,6 @@ static void by_pattern(Emitter *emitter, const IrValue *access, IrValue **result
     for (unsigned first = 0; first < emitter->width; first += run) {
         Stretch stretch;
         measure(emitter, access, first, &stretch);
-        prefetch(emitter, &stretch);
         store_run(emitter, &stretch);
     }
 }

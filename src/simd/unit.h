@@ -187,6 +187,13 @@ bool simd_loop_strides_grid(const Unit *unit, const IrLoop *loop);
 bool simd_needs_steps(Unit *unit);
 void simd_place_points(Unit *unit);
 
+/* width.c */
+unsigned simd_choose_width(const Vectoriser *vectoriser);
+bool simd_is_worth_two_copies(const Unit *unit);
+
+/* masks.c: by block, whether lanes can reach it from this point before they park. */
+bool *simd_find_region(const Unit *unit, const Point *start);
+
 /* slots.c */
 bool simd_is_recomputed(const Unit *unit, const IrValue *value);
 void simd_find_uses(Unit *unit);
@@ -200,11 +207,6 @@ enum { GANG_ALIVE = 0, GANG_YIELDED = 4, GANG_SLOTS = 8 };
 void simd_remark(const Unit *unit, const IrValue *value, const char *text);
 const char *simd_join_remarks(const Vectoriser *vectoriser);
 
-#include <stdlib.h>
-static inline int simd_knob(const char *n, int d)
-{
-    return getenv(n) ? atoi(getenv(n)) : d;
-}
 static inline bool simd_is_access(const IrValue *value)
 {
     return value->op == IR_LOAD || value->op == IR_STORE || value->op == IR_ATOMIC;

@@ -1,0 +1,111 @@
+/*
+ * How many lanes a gang has: one to four registers' worth. A wide gang hides the latency of a chain
+ * of operations and shares scalar work among more lanes, but its values must fit the registers.
+ */
+#include "simd/unit.h"
+
+/* In 32-bit words that a thread holds at once, and in values of the kernel. */
+enum { FEW_WORDS = 8, MANY_WORDS = 24, SMALL_KERNEL = 1000, LARGE_KERNEL = 4000 };
+
+/* Whether a value will be held in vectors. Arithmetic on indices mostly stays scalar. */
+enum { UNIFORM, INDEX, DATA };
+
+static uint8_t *classify(const IrFunction *function)
+{
+    uint8_t *kinds = ARENA_NEW(function->arena, uint8_t, function->value_count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        IR_EACH_BLOCK (block, function)
+            IR_EACH_VALUE (value, block) {
+                uint8_t kind = value->op == IR_SPECIAL && value->imm == IR_THREAD ? INDEX : UNIFORM;
+                for (uint32_t i = 0; i < value->count; i++)
+                    kind =
+                        kinds[value->operands[i]->id] > kind ? kinds[value->operands[i]->id] : kind;
+                if (value->op == IR_ARGUMENT ||
+                    (kind && (ir_op_is(value->op, OP_FLOAT) || ir_op_is(value->op, OP_READS))))
+                    kind = DATA;
+                changed |= kind != kinds[value->id];
+                kinds[value->id] = kind;
+            }
+    }
+    return kinds;
+}
+
+/* The most words of data that are live together, were the blocks run one after another. */
+static uint32_t find_pressure(const IrFunction *function)
+{
+    const uint8_t *kinds = classify(function);
+    bool *live = ARENA_NEW(function->arena, bool, function->value_count);
+    uint32_t words = 0, most = 0;
+    for (uint32_t b = function->blocks.count; b--;) {
+        const IrBlock *block = function->blocks.items[b];
+        for (const IrValue *value = block->last; value; value = value->previous) {
+            words -= live[value->id] ? (value->type.bits + 31U) / 32 : 0;
+            for (uint32_t i = 0; i < value->count; i++) {
+                const IrValue *operand = value->operands[i];
+                if (kinds[operand->id] != DATA || live[operand->id] || operand->block->index > b)
+                    continue;
+                live[operand->id] = value->op != IR_PHI;
+                words += live[operand->id] ? (operand->type.bits + 31U) / 32 : 0;
+            }
+            most = words > most ? words : most;
+        }
+        /* What a successor's phis take is live at the end of the block before. */
+        for (unsigned s = 0; b && s < ir_successor_count(function->blocks.items[b - 1]); s++)
+            IR_EACH_PHI (phi, function->blocks.items[b - 1]->last->targets[s]) {
+                const IrValue *input = ir_phi_input(phi, function->blocks.items[b - 1]);
+                if (kinds[input->id] == DATA && !live[input->id])
+                    words += (input->type.bits + 31U) / 32;
+                live[input->id] |= kinds[input->id] == DATA;
+            }
+    }
+    return most;
+}
+
+static bool needs_warp(const IrValue *value)
+{
+    return ir_op_is(value->op, OP_WARP) || value->op == IR_ACTIVE ||
+           (simd_is_access(value) && value->access.order == IR_ORDER_VOLATILE) ||
+           (simd_is_barrier(value) && !ir_equals(value->operands[1], 0));
+}
+
+unsigned simd_choose_width(const Vectoriser *vectoriser)
+{
+    const SimdOptions *options = &vectoriser->options;
+    uint32_t size = 0, pressure = 0;
+    for (uint32_t i = 0; i < vectoriser->units.count; i++) {
+        const Unit *unit = vectoriser->units.items[i];
+        UNIT_EACH_VALUE (value, unit)
+            if (needs_warp(value))
+                return IR_WARP_SIZE;
+        uint32_t words = find_pressure(unit->source);
+        pressure = words > pressure ? words : pressure;
+        size += simd_count_values(unit->source);
+    }
+    if (options->width)
+        return options->width;
+    unsigned native = options->register_bits / 32, width = 2 * native;
+    if (size > LARGE_KERNEL || pressure > MANY_WORDS)
+        width = native;
+    else if (size <= SMALL_KERNEL && pressure <= FEW_WORDS)
+        width = 4 * native;
+    /* In a block of several rows, each row in a gang has addresses of its own. */
+    unsigned row = options->block[0] & -options->block[0];
+    if (vectoriser->threads > options->block[0] && row >= 4 && 2 * row < width)
+        width = 2 * row > native ? 2 * row : native;
+    while (vectoriser->threads && width / 2 >= vectoriser->threads)
+        width /= 2;
+    return width < IR_WARP_SIZE ? width : IR_WARP_SIZE;
+}
+
+/* Regions may overlap, so together they can be much larger than the function. */
+bool simd_is_worth_two_copies(const Unit *unit)
+{
+    uint32_t size = 0;
+    for (uint32_t i = 0; i < unit->points.count && size <= LARGE_KERNEL; i++) {
+        const bool *reachable = simd_find_region(unit, unit->points.items[i]);
+        UNIT_EACH_VALUE (value, unit)
+            size += reachable[value->block->index];
+    }
+    return size <= (unit->vectoriser->plan->stepped ? SMALL_KERNEL : LARGE_KERNEL);
+}
