@@ -4,3 +4,7 @@ DUMP_IR := $(BUILD)/tests/golden/dump-ir
 $(DUMP_IR): $(BUILD)/obj/tests/golden/dump-ir.o $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $^ -o $@ $(CORE_LIBS)
+
+TESTS += test-golden
+test-golden: all $(DUMP_IR)
+	tests/golden/run $(HEDDLE) $(DUMP_IR)

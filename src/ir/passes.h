@@ -68,6 +68,9 @@ IrBlock *ir_copy_body(IrFunction *to, const IrFunction *from);
 /* Replaces a direct call with the callee's body, whose frame goes at `frame_offset`. */
 void ir_inline(IrFunction *caller, IrValue *call, uint32_t frame_offset);
 
+/* Moves stretches of about `size` values into new functions of the module, where it can. */
+void ir_outline(IrModule *module, IrFunction *function, uint32_t size);
+
 /*
  * What a reader calls on each function that it has finished: gives its loops one entry each, gives
  * it SSA form, drops dead values, and orders its blocks as ir_analyse_loops() does. Running the

@@ -8,6 +8,8 @@
  */
 #include "simd/emit.h"
 
+enum { LONGEST_FUNCTION = 5000, PIECE_SIZE = 1000 }; /* in values */
+
 static const uint32_t exited = UINT32_MAX; /* as a block's point */
 
 typedef struct {
@@ -344,4 +346,6 @@ void simd_emit(Unit *unit)
     ir_remove_dead_values(target);
     ir_optimise(target);
     simd_narrow(&emitter);
+    if (simd_count_values(target) > LONGEST_FUNCTION)
+        ir_outline(unit->vectoriser->program->module, target, PIECE_SIZE);
 }

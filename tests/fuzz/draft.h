@@ -35,7 +35,7 @@ typedef struct {
 } FuzzDraft;
 
 /* The caller destroys its arena. */
-FuzzDraft fuzz_generate(uint64_t seed);
+FuzzDraft fuzz_generate(uint64_t seed, unsigned statements); /* 0: a random size */
 
 /* Drops unused definitions, and joins the lines that are left. */
 void fuzz_draft_finish(FuzzDraft *draft, FuzzCase *test);

@@ -279,14 +279,14 @@ static void write_function(Generator *g)
     g->functions[g->function_count++] = function;
 }
 
-static void write_kernel(Generator *g)
+static void write_kernel(Generator *g, unsigned statements)
 {
     g->in_kernel = true;
     uint32_t declarations = open_function(g, ".visible .entry " FUZZ_KERNEL, LEVEL_BLOCK);
     fill_shared(g, "tile", tile_words(g), false);
     fill_shared(g, "lanes", lane_words(g), false);
     fill_shared(g, "mine", 0, true);
-    g->budget = (int)NUMBER_OF(g, 3, 8, 14, 20, 30);
+    g->budget = (int)(statements ? statements : NUMBER_OF(g, 3, 8, 14, 20, 30));
     while (g->budget > 0)
         fuzz_statements(g, 2);
     for (unsigned i = 0; i < g->function_count; i++) {
@@ -302,7 +302,7 @@ static void write_kernel(Generator *g)
     close_function(g, declarations);
 }
 
-FuzzDraft fuzz_generate(uint64_t seed)
+FuzzDraft fuzz_generate(uint64_t seed, unsigned statements)
 {
     Generator generator = {.draft = {.arena = arena_create(), .launch = {.seed = seed}},
                            .state = seed};
@@ -321,6 +321,6 @@ FuzzDraft fuzz_generate(uint64_t seed)
     for (unsigned count = g->families & CALLS ? 1 + fuzz_below(g, MOST_FUNCTIONS) : 0; count;
          count--)
         write_function(g);
-    write_kernel(g);
+    write_kernel(g, statements);
     return g->draft;
 }

@@ -18,6 +18,7 @@ static const char usage[] =
     "  --seed N       the first seed (1)\n"
     "  --count N      how many kernels (100)\n"
     "  --jobs N       how many at once (1)\n"
+    "  --size N       about this many statements in a kernel, not 3 to 30\n"
     "  --width N      this gang width, not a random one\n"
     "  --target NAME  this target, not a random one\n"
     "  --driver FILE  compare with this CUDA driver (libcuda.so.1), not with vector code\n"
@@ -32,7 +33,7 @@ static const char usage[] =
 enum { DECLINES_SHOWN = 5, LEAST_PERCENT_RUN = 90 };
 
 typedef struct {
-    uint64_t seed, count, jobs, width, failures, shrink, timeout;
+    uint64_t seed, count, jobs, size, width, failures, shrink, timeout;
     const char *target, *driver, *save;
     bool strict, counts, print;
 } Options;
@@ -137,7 +138,7 @@ static void run_job(const Options *options, Tally *tally)
     FuzzWorker worker = make_worker(options);
     for (uint64_t index;
          tally->failed < options->failures && (index = tally->started++) < options->count;) {
-        FuzzDraft draft = fuzz_generate(options->seed + index);
+        FuzzDraft draft = fuzz_generate(options->seed + index, (unsigned)options->size);
         apply_options(options, &draft.launch);
         fuzz_draft_finish(&draft, &worker.desk->test);
         Verdict verdict = fuzz_judge(&worker);
@@ -227,7 +228,7 @@ static bool parse_options(int count, char **arguments, Options *options)
         {"timeout", .number = &options->timeout},   {"target", .text = &options->target},
         {"driver", .text = &options->driver},       {"save", .text = &options->save},
         {"strict", .flag = &options->strict},       {"counts", .flag = &options->counts},
-        {"print", .flag = &options->print},
+        {"print", .flag = &options->print},         {"size", .number = &options->size},
     };
     struct option known[sizeof rows / sizeof *rows + 1] = {0};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
@@ -247,7 +248,7 @@ static bool parse_options(int count, char **arguments, Options *options)
 static void print_case(const Options *options)
 {
     static FuzzCase test;
-    FuzzDraft draft = fuzz_generate(options->seed);
+    FuzzDraft draft = fuzz_generate(options->seed, (unsigned)options->size);
     apply_options(options, &draft.launch);
     fuzz_draft_finish(&draft, &test);
     fuzz_case_print(stdout, &test);

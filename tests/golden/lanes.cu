@@ -1,0 +1,58 @@
+// How many lanes do the work.
+
+// Each step of a reduction has half the lanes of the one before, also across a barrier.
+// CASE shuffled_down
+// shuffled_down-NOT: fadd <32
+// shuffled_down: fadd <16 x i32>
+// shuffled_down: fadd <8 x i32>
+// shuffled_down-DAG: fadd <1 x i32>
+// shuffled_down-DAG: write state <1 x i32>
+__global__ void shuffled_down(const float *in, float *out)
+{
+    float sum = in[threadIdx.x];
+    for (int offset = 16; offset > 0; offset /= 2)
+        sum += __shfl_down_sync(~0U, sum, offset);
+    __syncthreads();
+    if (threadIdx.x == 0)
+        *out = sum;
+}
+
+// So has a butterfly, which gives all lanes the result. A double is shuffled whole.
+// CASE butterfly
+// butterfly-NOT: {{fadd <32|trunc <}}
+// butterfly: fadd <16 x i64>
+// butterfly: fadd <1 x i64>
+// butterfly: write global <32 x i64>
+__global__ void butterfly(double *data)
+{
+    double sum = data[threadIdx.x];
+    for (int offset = 16; offset > 0; offset /= 2)
+        sum += __shfl_xor_sync(~0U, sum, offset);
+    data[threadIdx.x] = sum;
+}
+
+// A gang with many values to hold is one register wide, however wide that is.
+// CASE crowded --register-bits=512
+// crowded: width 16
+__global__ void crowded(float *data, int n)
+{
+    float sums[40] = {};
+    for (int i = 0; i < n; i++)
+#pragma unroll
+        for (int k = 0; k < 40; k++)
+            sums[k] += data[threadIdx.x + i] * (k + 2);
+#pragma unroll
+    for (int k = 0; k < 40; k++)
+        data[threadIdx.x + 256 * k] = sums[k];
+}
+
+// Without mask registers, a mask becomes lanes by a vector test and not bit by bit.
+// CASE spread_mask --after=llvm
+// spread_mask-NOT: bitcast i32 %{{.*}} to <32 x i1>
+// spread_mask: icmp eq <32 x i32>
+// spread_mask-NOT: bitcast i32 %{{.*}} to <32 x i1>
+__global__ void spread_mask(float *data)
+{
+    if (data[threadIdx.x] > 0)
+        data[threadIdx.x + 256] = 0;
+}

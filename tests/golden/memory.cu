@@ -1,0 +1,126 @@
+// Accesses by the shape of their address.
+#define INDEX (blockIdx.x * blockDim.x + threadIdx.x)
+
+// Neighbouring lanes, neighbouring words: no guard, mask or test of alignment.
+// CASE consecutive
+// consecutive: width 32, lockstep
+// consecutive-NOT: {{gather|scatter|to.lanes|invoke|call}}
+// consecutive: read global <32 x i32>
+// consecutive: write global <32 x i32>
+// consecutive-NOT: {{gather|scatter|to.lanes|invoke|call}}
+__global__ void consecutive(const float *in, float *out)
+{
+    int i = INDEX;
+    out[i] = in[i + 1];
+}
+
+// An index that might wrap keeps its vector load, and the rare case stays out of line.
+// CASE may_wrap
+// may_wrap-NOT: gather
+// may_wrap-DAG: read global <32 x i32>
+// may_wrap-DAG: call @load_lanes
+// may_wrap-NOT: gather
+__global__ void may_wrap(const float *in, float *out, int shift)
+{
+    int i = INDEX;
+    out[i] = in[i + shift];
+}
+
+// A gang of two rows takes one load for each.
+// CASE two_rows --block=16,16
+// two_rows: width 32
+// two_rows-NOT: gather
+// two_rows-COUNT-2: read global <16 x i32>
+// two_rows-NOT: gather
+__global__ void two_rows(const float *in, float *out, int n)
+{
+    out[threadIdx.y * 16 + threadIdx.x] = in[threadIdx.y * n + threadIdx.x];
+}
+
+// Clamped, periodic and divided indices are consecutive in most gangs.
+// CASE clamped
+// clamped-NOT: no fixed pattern
+// clamped-COUNT-3: read global <32 x i32>
+__global__ void clamped(const float *in, float *out, int n, int shift)
+{
+    int i = INDEX;
+    out[i] = in[min(max(i + shift, 0), n - 1)] + in[i == n - 1 ? 0 : i + 1] + in[i % n];
+}
+
+// One address for all lanes is a scalar load.
+// CASE broadcast
+// broadcast: read global i32
+// broadcast: splat
+__global__ void broadcast(const int *in, int *out)
+{
+    out[INDEX] = in[INDEX / 32];
+}
+
+// A true gather keeps its indices in 32 bits.
+// CASE indirect
+// indirect: gather: the address has no fixed pattern
+// indirect-NOT: <32 x i64>
+// indirect: gather global <32 x i32> {{.*}} #4
+__global__ void indirect(const float *in, const int *where, float *out)
+{
+    out[INDEX] = in[where[INDEX]];
+}
+
+struct Four {
+    float a, b, c, d;
+};
+
+// The fields of a struct move together, wherever it lies.
+// CASE records --width=8
+// records: read global <8 x i32>
+// records-NOT: gather global
+// records-COUNT-8: read global <4 x i32>
+// records-NOT: gather global
+// records-COUNT-8: write global <4 x i32>
+__global__ void records(const Four *in, const int *where, Four *out)
+{
+    Four four = in[where[INDEX]];
+    out[INDEX] = {four.b + four.a, four.a, four.d, four.c};
+}
+
+// Local arrays are interleaved, so a uniform index gives one vector access.
+// CASE local_array --width=8
+// local_array-NOT: {{gather|scatter}}
+// local_array: write local <8 x i32>
+// local_array: read local <8 x i32>
+// local_array-NOT: {{gather|scatter}}
+__global__ void local_array(float *out, int n, int which)
+{
+    float values[64];
+    for (int k = 0; k < n; k++)
+        values[k] = out[INDEX] * k;
+    out[INDEX] = values[which];
+}
+
+// A masked store to shared memory is a blend.
+// CASE shared_blend --width=8
+// shared_blend: [[OLD:%[0-9]+]] = read shared <8 x i32>
+// shared_blend-NEXT: select <8 x i32> {{.*}}, [[OLD]]
+// shared_blend-NEXT: write shared <8 x i32> %{{[0-9]+}}, %{{[0-9]+$}}
+__global__ void shared_blend(int *data)
+{
+    __shared__ int kept[256];
+    if (threadIdx.x % 3 == 0)
+        kept[threadIdx.x] = data[threadIdx.x];
+    __syncthreads();
+    data[0] = kept[data[1]];
+}
+
+// Atomics in shared memory need no engine, and a gang's on one address become one.
+// CASE counting
+// counting-NOT: invoke
+// counting: write shared i32
+// counting-NOT: invoke
+// counting: fold i32
+// counting: invoke
+// counting-NOT: invoke
+__global__ void counting(const unsigned char *bytes, int *total)
+{
+    __shared__ int counts[256];
+    atomicAdd(total, atomicAdd(&counts[bytes[INDEX]], 1));
+}
