@@ -179,7 +179,7 @@ bool build_run_helper(Build *build, const char *action, const char *input, const
     const char *helper =
         arena_format(build->arena, "%s/libexec/heddle-llvm-%d", build->toolkit, version);
     if (access(helper, X_OK) != 0) {
-        diagnostic_say("with clang %d this source needs llvm-%d-dev; install it and "
+        diagnostic_say("with clang %d Heddle needs llvm-%d-dev; install it and "
                        "build Heddle again",
                        version, version);
         return false;

@@ -176,7 +176,7 @@ static void add_device_code_flags(const Build *build, Words *command)
     const Options *options = build->options;
     WORDS_ADD(build->arena, command,
               options->device_debug && !options->device_optimization ? "-O0" : "-O3",
-              is_on(options->fuse, true) ? "-ffp-contract=fast" : "-ffp-contract=off",
+              is_on(options->fuse, true) ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off",
               "-gline-directives-only", "-mllvm", "-unroll-runtime=false", "-w");
     if (!is_on(options->precise_division, !options->fast_math))
         WORDS_ADD(build->arena, command, "-mllvm",

@@ -83,17 +83,6 @@ static Image read_relocatable(Build *build, const char *path)
     return code;
 }
 
-static Image read_with_managed(Build *build, const char *bitcode)
-{
-    const char *managed = build_temporary(build, "managed.txt");
-    const char *ptx = build_temporary(build, "device.ptx");
-    Words command = clang_device_bitcode(build, clang_architecture(build->options));
-    WORDS_ADD(build->arena, &command, "-S", bitcode, "-o", ptx);
-    if (!build_run_helper(build, "list", bitcode, managed) || !build_run(build, command))
-        return (Image){0};
-    return image_read_ptx(build, ptx, managed);
-}
-
 static Image finish_device_side(Unit *unit)
 {
     Build *build = unit->build;
@@ -103,8 +92,8 @@ static Image finish_device_side(Unit *unit)
         return (Image){"", 0};
     if (is_relocatable(unit))
         return read_relocatable(build, unit->device_output);
-    return unit->has_managed ? read_with_managed(build, unit->device_output)
-                             : image_read_ptx(build, unit->device_output, NULL);
+    return image_translate(build, unit->device_output, clang_architecture(build->options),
+                           unit->has_managed);
 }
 
 static Image embedded_image(const Unit *unit)
@@ -157,10 +146,7 @@ static bool attempt(Unit *unit)
     Build *build = unit->build;
     unit->host = (Job){.messages = ""};
     Words command = clang_device_side(build, unit->prelude.paths[SIDE_DEVICE]);
-    if (unit->has_managed || is_relocatable(unit))
-        WORDS_ADD(build->arena, &command, "-c", "-emit-llvm");
-    else
-        WORDS_ADD(build->arena, &command, "-S");
+    WORDS_ADD(build->arena, &command, "-c", "-emit-llvm");
     const char *device_rule = add_files(unit, &command, unit->device_output);
     if (!build_start(build, &unit->device, command))
         return false;

@@ -1,6 +1,8 @@
 /* Finishing PTX, and the containers of device code. */
 #include "cc/image.h"
 
+#include "cc/clang.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,6 +63,19 @@ Image image_read_ptx(const Build *build, const char *path, const char *managed)
         end = mempcpy(end, line, (size_t)(next - line));
     }
     return (Image){marked, (size_t)(end - marked)};
+}
+
+Image image_translate(Build *build, const char *bitcode, unsigned architecture, bool has_managed)
+{
+    const char *managed = has_managed ? build_temporary(build, "managed.txt") : NULL;
+    const char *unfused = build_temporary(build, "device.bc");
+    const char *ptx = build_temporary(build, "device.ptx");
+    Words command = clang_device_bitcode(build, architecture);
+    WORDS_ADD(build->arena, &command, "-S", "-Xclang", "-disable-llvm-passes", unfused, "-o", ptx);
+    if ((managed && !build_run_helper(build, "list", bitcode, managed)) ||
+        !build_run_helper(build, "unfuse", bitcode, unfused) || !build_run(build, command))
+        return (Image){0};
+    return image_read_ptx(build, ptx, managed);
 }
 
 /* What a driver supplies: the system calls of PTX. */

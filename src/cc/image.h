@@ -12,6 +12,9 @@ typedef struct {
 /* Reads PTX, and marks as managed the variables named in the file `managed`, if there is one. */
 Image image_read_ptx(const Build *build, const char *path, const char *managed);
 
+/* Makes PTX of optimized bitcode. */
+Image image_translate(Build *build, const char *bitcode, unsigned architecture, bool has_managed);
+
 /* A function or variable that the PTX uses and nothing will define, as C++ spells it; or NULL. */
 const char *image_find_undefined(Arena *arena, Image ptx);
 

@@ -107,20 +107,14 @@ static Image link_bitcode(Build *build, const DeviceCode *code)
 {
     Arena *arena = build->arena;
     const char *linked = build_temporary(build, "linked.bc");
-    const char *ptx = build_temporary(build, "linked.ptx");
-    const char *managed = code->has_managed ? build_temporary(build, "managed.txt") : NULL;
     Words join = clang_device_bitcode(build, code->architecture);
     for (uint32_t i = 1; i < code->bitcode.count; i++)
         WORDS_ADD(arena, &join, "-Xclang", "-mlink-bitcode-file", "-Xclang",
                   code->bitcode.items[i]);
-    WORDS_ADD(arena, &join, "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes",
-              code->bitcode.items[0], "-o", linked);
-    Words translate = clang_device_bitcode(build, code->architecture);
-    WORDS_ADD(arena, &translate, "-S", linked, "-o", ptx);
-    if (!build_run(build, join) || !build_run(build, translate) ||
-        (managed && !build_run_helper(build, "list", linked, managed)))
+    WORDS_ADD(arena, &join, "-c", "-emit-llvm", code->bitcode.items[0], "-o", linked);
+    if (!build_run(build, join))
         return (Image){0};
-    Image image = image_read_ptx(build, ptx, managed);
+    Image image = image_translate(build, linked, code->architecture, code->has_managed);
     const char *undefined = image.bytes ? image_find_undefined(arena, image) : NULL;
     if (undefined)
         diagnostic_say(

@@ -179,3 +179,16 @@ test_warnings() {
     [ "$(grep -c 'warning' messages)" = 1 ]
     fails 1 'loud.cu:1:' heddle cc -c loud.cu -Werror all-warnings
 }
+
+fused_in() {
+    echo "__global__ void k(float *p) { float m = p[0] * p[1]; $1; }" >k.cu
+    heddle cc -ptx k.cu
+    grep -c 'fma\.rn' k.ptx || true
+}
+
+# The counts are those of nvcc's machine code.
+test_product_fuses_only_if_all_uses_do() {
+    prints 2 fused_in 'p[2] = m + p[3]; p[4] = p[5] - m'
+    prints 0 fused_in 'p[2] = m + p[3]; p[4] = m'
+    prints 0 fused_in 'p[2] = m - m'
+}

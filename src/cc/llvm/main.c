@@ -1,11 +1,13 @@
 /*
- * The compiler driver's helper for LLVM bitcode. It is a program of its own so that only sources
- * that need it pay for loading LLVM, and is built once for each version of LLVM that is installed.
+ * The compiler driver's helper for LLVM bitcode. It is a program of its own so that `heddle` does
+ * not load LLVM, and is built once for each version of LLVM that is installed.
  *
  *     heddle-llvm-N list DEVICE.bc NAMES.txt     the managed variables, one to a line
  *     heddle-llvm-N redirect HOST.bc NEW.bc      see managed.c
  *     heddle-llvm-N join DEVICE.bc NEW.bc        mends relocatable code's static variables
+ *     heddle-llvm-N unfuse DEVICE.bc NEW.bc      see fusion.c
  */
+#include "cc/llvm/fusion.h"
 #include "cc/llvm/managed.h"
 
 #include <llvm-c/Analysis.h>
@@ -34,6 +36,12 @@ static bool write_module(LLVMModuleRef module, const char *path)
 {
     return !LLVMVerifyModule(module, LLVMPrintMessageAction, NULL) &&
            LLVMWriteBitcodeToFile(module, path) == 0;
+}
+
+static bool unfuse(LLVMModuleRef module, const char *path)
+{
+    fusion_restrict(module);
+    return write_module(module, path);
 }
 
 static bool redirect(LLVMModuleRef module, const char *path)
@@ -67,7 +75,8 @@ static bool join(LLVMModuleRef module, const char *path)
 static const struct {
     const char *name;
     bool (*apply)(LLVMModuleRef module, const char *path);
-} actions[] = {{"list", list}, {"redirect", redirect}, {"join", join}, {NULL, NULL}};
+} actions[] = {
+    {"list", list}, {"redirect", redirect}, {"join", join}, {"unfuse", unfuse}, {NULL, NULL}};
 
 int main(int count, char **arguments)
 {
@@ -75,7 +84,7 @@ int main(int count, char **arguments)
     while (count == 4 && actions[action].name && strcmp(actions[action].name, arguments[1]) != 0)
         action++;
     if (count != 4 || !actions[action].name) {
-        fputs("usage: heddle-llvm list|redirect|join INPUT OUTPUT\n", stderr);
+        fputs("usage: heddle-llvm list|redirect|join|unfuse INPUT OUTPUT\n", stderr);
         return 2;
     }
     LLVMContextRef context = LLVMContextCreate();
@@ -86,6 +95,6 @@ int main(int count, char **arguments)
                 !LLVMParseBitcodeInContext2(context, buffer, &module) &&
                 actions[action].apply(module, arguments[3]);
     if (!done)
-        fprintf(stderr, "heddle: cannot %s the variables of %s\n", arguments[1], arguments[2]);
+        fprintf(stderr, "heddle: the step '%s' failed on %s\n", arguments[1], arguments[2]);
     return done ? 0 : 1;
 }
