@@ -3,6 +3,7 @@
 
 #include "ir/eval.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
@@ -244,7 +245,12 @@ IrModule *ptx_read(Arena *arena, const PtxSource *sources, size_t count, Diagnos
     jmp_buf no_memory;
     jmp_buf *outer = arena_on_failure(arena, &no_memory);
     arena_on_failure(reader.scratch, &no_memory);
+    /* Constants are converted and folded here, and the program may round otherwise, or trap. */
+    fenv_t mode;
+    fegetenv(&mode);
+    fesetenv(FE_DFL_ENV);
     bool is_read = try_reading(&reader, arena, count, &no_memory);
+    fesetenv(&mode);
     arena_on_failure(arena, outer);
     arena_destroy(reader.scratch);
     return is_read ? reader.module : NULL;

@@ -1,6 +1,7 @@
 /* The PTX reader: what it accepts and links, what it refuses, and how it says so. */
 #include "ptx/ptx.h"
 
+#include <fenv.h>
 #include <lz4.h>
 #include <stdlib.h>
 #include <string.h>
@@ -379,6 +380,17 @@ static void images_give_the_best_target(void **state)
     assert_non_null(strstr(text_in(&fat, size, 90), "cannot be unpacked"));
 }
 
+static void constants_ignore_the_programs_rounding(void **state)
+{
+    (void)state;
+    fesetround(FE_DOWNWARD);
+    const IrModule *module = must_read(KERNEL("st.global.f32 [%d1], 0.1;"), NULL);
+    int left = fegetround();
+    fesetround(FE_TONEAREST);
+    assert_int_equal(left, FE_DOWNWARD);
+    assert_int_equal(nth(module->functions.items[0], IR_STORE, 0)->operands[1]->imm, 0x3dcccccd);
+}
+
 int main(void)
 {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
@@ -394,6 +406,7 @@ int main(void)
         TEST(each_failed_allocation_is_an_error),
         TEST(damaged_text_is_refused_or_valid),
         TEST(images_give_the_best_target),
+        TEST(constants_ignore_the_programs_rounding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
