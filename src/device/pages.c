@@ -84,14 +84,17 @@ static unsigned size_class(size_t *size)
 static bool carve(Span *span)
 {
     if ((size_t)(slab_end - slab_next) < span->size + PAGE) {
-        /* A program with a few small arrays should not pay for clearing a huge page. */
-        char *slab = map(SLAB, false);
+        /*
+         * A program with a few small arrays should not pay for clearing a huge page, and should
+         * fault where a GPU does, which maps 2 MiB for them.
+         */
+        bool is_first = !slab_end;
+        size_t size = is_first ? HUGE_PAGE : SLAB;
+        char *slab = map(size, !is_first);
         if (!slab)
             return false;
-        size_t plain = slab_end ? 0 : HUGE_PAGE;
-        madvise(slab + plain, SLAB - plain, MADV_HUGEPAGE);
         slab_next = slab + MARGIN;
-        slab_end = slab + SLAB - MARGIN;
+        slab_end = slab + size - MARGIN;
     }
     if (span->size >= LEAST_STAGGERED)
         slab_next += (next_offset_in_page() - (uintptr_t)slab_next) % PAGE;

@@ -70,6 +70,13 @@ TEST(a_large_array_faults_once_freed, .output = "heddle: kernel store failed: il
     EQUAL(cuCtxSynchronize(), CUDA_ERROR_ILLEGAL_ADDRESS);
 }
 
+TEST(a_small_array_faults_two_mebibytes_on,
+     .output = "heddle: kernel store failed: illegal address*")
+{
+    OK(launch("store", 1, 1, NULL, zeroed(4) + (2 << 20), 1));
+    EQUAL(cuCtxSynchronize(), CUDA_ERROR_ILLEGAL_ADDRESS);
+}
+
 TEST(host_memory_is_out_of_reach,
      .output = "heddle: kernel store_if was given 0x*, which is host memory*\n"
                "heddle: kernel store_if failed: illegal address: 4-byte store at 0x*")
