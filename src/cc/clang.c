@@ -205,6 +205,8 @@ Words clang_device_side(const Build *build, const char *prelude)
     Words command = begin_cuda(build, prelude);
     /* Kernels pun types freely, as in reinterpret_cast<float4 *>, and nvcc lets them. */
     WORDS_ADD(build->arena, &command, "--cuda-device-only", "-fno-strict-aliasing");
+    /* With nvcc an endless loop hangs and a null pointer fails. clang would delete the mistake. */
+    WORDS_ADD(build->arena, &command, "-fno-finite-loops", "-fno-delete-null-pointer-checks");
     add_language_flags(build, &command);
     add_device_code_flags(build, &command);
     if (is_on(build->options->flush_to_zero, build->options->fast_math))

@@ -192,3 +192,19 @@ test_product_fuses_only_if_all_uses_do() {
     prints 0 fused_in 'p[2] = m + p[3]; p[4] = m'
     prints 0 fused_in 'p[2] = m - m'
 }
+
+test_mistakes_are_not_optimised_away() {
+    cat >a.cu <<'END'
+__global__ void endless(int *p, int n) { for (int step = 0; step < n; step *= 2) p[0] += p[step]; }
+__global__ void null() { int *p = nullptr; if (threadIdx.x == 3) *p = 1; }
+int main(int count, char **)
+{
+    int *p;
+    cudaMalloc(&p, 4);
+    count > 1 ? null<<<1, 32>>>() : endless<<<1, 1>>>(p, 8);
+    return cudaDeviceSynchronize() != cudaSuccess;
+}
+END
+    fails 1 'endless.*timeout' heddle run --timeout 0.1 a.cu
+    fails 1 'null pointer' heddle run a.cu -- null
+}
