@@ -193,7 +193,7 @@ static Function *create_function(Module *module, const IrFunction *entry)
         return NULL;
     function->module = module;
     function->name = readable_name(entry->name);
-    function->kernel = engine_kernel_create(module->ir, entry, settings.engine);
+    function->kernel = engine_kernel_create(module->ir, entry, function->name, settings.engine);
     function->info = function->kernel ? engine_kernel_info(function->kernel) : NULL;
     if (!function->name || !function->info || !pointers_find(function->info, &function->pointers)) {
         destroy_function(function);
@@ -239,8 +239,8 @@ EngineKernel *module_interpreted(Function *function)
 {
     pthread_mutex_lock(&lock);
     if (!function->interpreted)
-        function->interpreted =
-            engine_kernel_create(function->module->ir, function->info->entry, ENGINE_INTERP);
+        function->interpreted = engine_kernel_create(function->module->ir, function->info->entry,
+                                                     function->name, ENGINE_INTERP);
     pthread_mutex_unlock(&lock);
     return function->interpreted;
 }

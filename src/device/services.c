@@ -61,6 +61,7 @@ static void fault(const IrLaunch *launch, IrFault kind, const char *detail)
                             "stack overflow (cudaLimitStackSize sets the size)"},
         [IR_FAULT_CALL] = {CUDA_ERROR_INVALID_PC, "call through a bad function pointer"},
         [IR_FAULT_DEADLOCK] = {CUDA_ERROR_LAUNCH_FAILED, "deadlock"},
+        [IR_FAULT_MEMORY] = {CUDA_ERROR_OUT_OF_MEMORY, "out of memory"},
     };
     (void)launch;
     guard_fail(faults[kind].code, faults[kind].cause, detail);

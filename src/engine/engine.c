@@ -33,6 +33,7 @@ struct EngineCode {
 struct EngineKernel {
     Arena *arena;
     const IrKernel *info;
+    const char *name;
     EngineChoice choice;
     _Atomic(const EngineCode *) codes;
     pthread_mutex_t lock; /* over the arena and what follows */
@@ -61,7 +62,7 @@ static EngineKernel *describe(Arena *arena, const IrModule *module, const IrFunc
 }
 
 EngineKernel *engine_kernel_create(const IrModule *module, const IrFunction *entry,
-                                   EngineChoice choice)
+                                   const char *name, EngineChoice choice)
 {
     Arena *arena = arena_create();
     if (!arena)
@@ -71,6 +72,7 @@ EngineKernel *engine_kernel_create(const IrModule *module, const IrFunction *ent
         arena_destroy(arena);
         return NULL;
     }
+    kernel->name = name;
     kernel->choice = choice;
     pthread_mutex_init(&kernel->lock, NULL);
     return kernel;
@@ -93,7 +95,7 @@ const IrKernel *engine_kernel_info(const EngineKernel *kernel)
 
 static void print_remarks(const EngineKernel *kernel, const Version *version)
 {
-    const char *wanted = getenv("HEDDLE_REMARKS"), *name = kernel->info->entry->name;
+    const char *wanted = getenv("HEDDLE_REMARKS"), *name = kernel->name;
     const uint32_t *shape = version->shape;
     if (!wanted || !*wanted || strcmp(wanted, "0") == 0)
         return;
@@ -112,7 +114,7 @@ static void print_remarks(const EngineKernel *kernel, const Version *version)
 
 static bool compile(EngineKernel *kernel, Version *version, Diagnostic *why)
 {
-    const char *name = kernel->info->entry->name;
+    const char *name = kernel->name;
     Diagnostic cause = {0};
     if (kernel->choice != ENGINE_INTERP && !kernel->info->unsupported &&
         !jit_compile(kernel->info, version->shape, version->trust, &version->jit, &cause)) {

@@ -17,9 +17,10 @@ typedef struct EngineKernel EngineKernel;
 /* One version, for one block shape. It lives as long as its kernel. */
 typedef struct EngineCode EngineCode;
 
-/* Cheap: nothing is compiled. The module must outlive it. NULL when there is no memory. */
+/* Cheap: nothing is compiled. The module, and the name for messages, must outlive it. NULL when
+ * there is no memory. */
 EngineKernel *engine_kernel_create(const IrModule *module, const IrFunction *entry,
-                                   EngineChoice choice);
+                                   const char *name, EngineChoice choice);
 void engine_kernel_destroy(EngineKernel *kernel);
 const IrKernel *engine_kernel_info(const EngineKernel *kernel);
 

@@ -1,6 +1,9 @@
 /* What vector code leaves to C, through its mailbox. */
 #include "engine/vector.h"
 
+static const char beyond_shared[] =
+    "a store beyond the block's shared memory; a launch gives its dynamic size in bytes";
+
 static void call_helper(VectorRunner *runner, uint32_t lanes, IrHelper helper, uint32_t block_x,
                         uint32_t first_thread)
 {
@@ -39,7 +42,7 @@ void vector_serve(SimdMailbox *mailbox, uint64_t request, uint64_t mask, uint64_
     VectorRunner *runner = (VectorRunner *)mailbox;
     uint32_t lanes = (uint32_t)mask;
     switch ((SimdRequest)request) {
-    case SIMD_FAULT: vector_fault(runner, (IrFault)a, NULL);
+    case SIMD_FAULT: vector_fault(runner, (IrFault)a, a == IR_FAULT_ADDRESS ? beyond_shared : NULL);
     case SIMD_HELPER: call_helper(runner, lanes, (IrHelper)a, (uint32_t)b, (uint32_t)c); break;
     case SIMD_ATOMIC: vector_atomics(runner, lanes, (IrAtomic)a, (unsigned)b, (IrOrder)c); break;
     case SIMD_WARP: evaluate_warp(mailbox, lanes, (IrOp)a, b); break;

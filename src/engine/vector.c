@@ -4,15 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 enum {
     LINE = 64,
+    SHARED_UNIT = 128, /* in which a GPU gives out shared memory */
+    SMALL_GUARD = 1 << 20,
+    AREA_ALIGNMENT = 1024,
     PAGE = 64 << 10,
     BATCH_BYTES = 400 << 10, /* what a batch may hold, so that it stays in the second-level cache */
 };
-
-/* Addresses there are 32-bit offsets, so a wild one faults in this much space on either side. */
-static const size_t reach = (size_t)1 << 31;
 
 static size_t round_up(size_t size, size_t unit)
 {
@@ -25,26 +26,41 @@ void vector_fault(const VectorRunner *runner, IrFault fault, const char *detail)
     abort(); /* the device broke its promise not to return */
 }
 
-static char *area_base(const VectorArea *area)
+static void release_area(VectorArea *area)
 {
-    return area->start ? area->start + reach + SIMD_MARGIN : NULL;
+    if (area->start)
+        munmap(area->start, area->size + 2 * area->guard);
+    *area = (VectorArea){0};
 }
 
+/* Addresses here are 32-bit offsets, so a full guard catches any. `ulimit -v` may allow less. */
+static bool map_area(VectorArea *area, size_t size)
+{
+    struct rlimit limit;
+    bool is_limited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    size_t guard = is_limited ? SMALL_GUARD : (size_t)1 << 31;
+    char *start =
+        mmap(NULL, size + 2 * guard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        return false;
+    *area = (VectorArea){start, size, guard, NULL};
+    if (mprotect(start + guard, size, PROT_READ | PROT_WRITE) == 0)
+        return true;
+    release_area(area);
+    return false;
+}
+
+/* What is used lies at the end, so that going far beyond it faults whatever ran here before. */
 static bool fit_area(VectorArea *area, size_t size)
 {
     size_t needed = round_up(size + 2 * (size_t)SIMD_MARGIN, PAGE);
-    if (needed <= area->size)
-        return true;
-    if (!area->start) {
-        void *start = mmap(NULL, 2 * reach + PAGE, PROT_NONE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (start == MAP_FAILED)
+    if (needed > area->size) {
+        release_area(area);
+        if (needed > INT32_MAX || !map_area(area, needed))
             return false;
-        area->start = start;
     }
-    if (needed > reach || mprotect(area->start + reach, needed, PROT_READ | PROT_WRITE) != 0)
-        return false;
-    area->size = needed;
+    area->base =
+        area->start + area->guard + area->size - SIMD_MARGIN - round_up(size, AREA_ALIGNMENT);
     return true;
 }
 
@@ -60,10 +76,8 @@ static void *fit_memory(void *memory, size_t *size, size_t needed)
 
 void vector_release(VectorRunner *runner)
 {
-    if (runner->shared.start)
-        munmap(runner->shared.start, 2 * reach + PAGE);
-    if (runner->local.start)
-        munmap(runner->local.start, 2 * reach + PAGE);
+    release_area(&runner->shared);
+    release_area(&runner->local);
     free(runner->context);
     free(runner->gangs);
 }
@@ -74,27 +88,31 @@ static void set_up(VectorRunner *runner, const IrKernel *kernel)
     const SimdPlan *plan = runner->code->plan;
     size_t gangs = (launch->block[0] * launch->block[1] * launch->block[2] - 1) / plan->width + 1;
     size_t state = plan->block_bytes + gangs * plan->gang_bytes;
-    size_t shared = round_up((size_t)kernel->shared_size + launch->dynamic_shared_size, LINE);
-    size_t thread = plan->local_size + (plan->recurses ? round_up(launch->stack_size, LINE) : 0);
+    size_t shared =
+               round_up((size_t)kernel->shared_size + launch->dynamic_shared_size, SHARED_UNIT),
+           allowed = shared;
+    size_t thread = plan->recurses ? round_up((size_t)plan->local_size + launch->stack_size, LINE)
+                                   : plan->local_size;
     size_t local = thread * plan->width * (plan->local_per_gang ? gangs : 1), batch = plan->batch;
     while (batch > 1 && batch * (state + shared + (plan->local_per_gang ? local : 0)) > BATCH_BYTES)
         batch /= 2;
     /* An odd number of lines apart, the blocks' shared memories use different sets of the cache. */
-    shared |= shared && batch > 1 ? LINE : 0;
+    size_t line = plan->shared_align > LINE ? plan->shared_align : LINE;
+    shared = shared && batch > 1 ? round_up(shared, line) | line : shared;
     local *= plan->local_per_gang ? batch : 1;
     runner->context =
         fit_memory(runner->context, &runner->context_size, sizeof(SimdContext) + batch * state);
     if (plan->stepped)
         runner->gangs = fit_memory(runner->gangs, &runner->gangs_size, gangs * sizeof(StepGang));
     if (!runner->context || (plan->stepped && !runner->gangs) ||
-        (shared && !fit_area(&runner->shared, batch * shared)) ||
-        (local && !fit_area(&runner->local, local)))
-        vector_fault(runner, IR_FAULT_STACK, "no memory for the threads of a block");
+        !fit_area(&runner->shared, batch * shared) || (local && !fit_area(&runner->local, local)))
+        vector_fault(runner, IR_FAULT_MEMORY, "for the shared and local memory of a block");
 
     SimdContext *context = runner->context;
     memcpy(context->grid, launch->grid, sizeof context->grid);
     memcpy(context->block, launch->block, sizeof context->block);
     context->dynamic_shared_size = launch->dynamic_shared_size;
+    context->shared_size = (uint32_t)allowed;
     context->shared_stride = (uint32_t)shared;
     context->local_size = (uint32_t)thread;
     context->gangs = (uint32_t)gangs;
@@ -107,9 +125,9 @@ static void set_up(VectorRunner *runner, const IrKernel *kernel)
 uint32_t vector_call(VectorRunner *runner, uint32_t count, uint32_t point, uint32_t lanes)
 {
     const void *parameters = runner->launch->parameters;
-    return runner->code->entry(runner->context, area_base(&runner->shared),
-                               area_base(&runner->local), parameters ? parameters : "",
-                               runner->context->block_index[0], count, point, lanes);
+    return runner->code->entry(runner->context, runner->shared.base, runner->local.base,
+                               parameters ? parameters : "", runner->context->block_index[0], count,
+                               point, lanes);
 }
 
 IrRunStatus vector_run(VectorRunner *runner, const JitCode *code, const IrKernel *kernel,

@@ -31,7 +31,8 @@ typedef struct {
 
 typedef struct {
     char *start; /* of address space in which only `size` bytes in the middle can be touched */
-    size_t size;
+    size_t size, guard;
+    char *base; /* of offset 0 */
 } VectorArea;
 
 typedef struct {

@@ -143,6 +143,7 @@ typedef enum {
     IR_FAULT_STACK,
     IR_FAULT_CALL, /* through a pointer that names no function of that signature */
     IR_FAULT_DEADLOCK,
+    IR_FAULT_MEMORY, /* the engine could get none */
 } IrFault;
 
 typedef enum { IR_ODDS_EVEN, IR_ODDS_LIKELY, IR_ODDS_UNLIKELY } IrOdds;

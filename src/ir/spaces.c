@@ -37,7 +37,14 @@ static uint8_t derive(const Inference *inference, const IrValue *value)
             origin = merge(origin, origin_of(inference, value->operands[i]));
         return origin;
     }
-    if (!ir_op_is(value->op, OP_LANEWISE) || ir_op_is(value->op, OP_COMPARES))
+    if (value->type.bits < 64)
+        return NUMBER;
+    if (!ir_op_is(value->op, OP_LANEWISE))
+        return MIXED; /* perhaps a pointer from memory, to anywhere */
+    /* A multiple is an offset, unless it rounds what was divided. */
+    IrOp before = value->operands[0]->op;
+    if ((value->op == IR_MUL || value->op == IR_SHL) && before != IR_SHR_U && before != IR_SHR_S &&
+        before != IR_DIV_U)
         return NUMBER;
     uint8_t a = origin_of(inference, value->operands[0]);
     uint8_t b = value->count > 1 ? origin_of(inference, value->operands[1]) : NUMBER;

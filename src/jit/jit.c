@@ -12,6 +12,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,10 +65,15 @@ static bool write_source(const Job *job, const char *path)
     FILE *out = fopen(path, "we");
     if (!out)
         return diagnostic_set(job->why, "cannot write %s: %s", path, strerror(errno));
+    /* Constants are folded here, in a thread that may round otherwise or flush to zero. */
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
     Arena *arena = arena_create();
     bool printed =
         arena ? vectorise_and_print(job, arena, out) : diagnostic_out_of_memory(job->why);
     arena_destroy(arena);
+    fesetenv(&callers);
     bool written = !ferror(out);
     written &= fclose(out) == 0;
     return printed &&

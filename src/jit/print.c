@@ -287,7 +287,8 @@ static void print_function(Llvm *llvm, const IrFunction *function, const char *b
     for (uint32_t i = 0; i < function->arguments.count; i++)
         fprintf(out, ", %s %%a%u", llvm_term(llvm, function->arguments.items[i], false, NULL).type,
                 i);
-    fputs(") noinline nounwind uwtable \"probe-stack\"=\"inline-asm\" {\n", out);
+    fputs(") noinline nounwind null_pointer_is_valid uwtable \"probe-stack\"=\"inline-asm\" {\n",
+          out);
     llvm->names = ARENA_NEW(llvm->arena, const char *, function->value_count);
     llvm->floats = ARENA_NEW(llvm->arena, const char *, function->value_count);
     const bool *early = find_named_early(llvm, function);

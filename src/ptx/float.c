@@ -133,6 +133,11 @@ static IrValue *arithmetic_element(PtxInstruction *in, IrValue **x, const void *
         result = directed_arithmetic(builder, op, x, mode);
     } else {
         result = apply(builder, op, x);
+        /* Most NaNs are born here. A CPU's has its sign set, and would print as "-nan". */
+        if ((op == IR_FDIV || op == IR_FSQRT) && in->count == 2U + (op == IR_FDIV) &&
+            result->type.bits == 32)
+            result = ir_select(builder, ir_binary(builder, IR_FUNORDERED, result, result),
+                               ir_constant(builder, IR_I32, INT32_MAX), result);
         result = mode.flush ? flush_result(in, op, x, result) : result;
     }
     result = ptx_finish(builder, result, &how->finish);

@@ -170,7 +170,7 @@ void simd_gather_functions(Vectoriser *vectoriser)
     const IrKernel *kernel = vectoriser->kernel;
     Gatherer gatherer = {vectoriser, ir_module_create(vectoriser->arena),
                          ARENA_NEW(vectoriser->arena, Callee, kernel->module->functions.count)};
-    vectoriser->frame_align = 16;
+    vectoriser->frame_align = 4;
     for (uint32_t i = 0; i < kernel->functions.count; i++) {
         const IrFunction *original = kernel->functions.items[i];
         IrFunction *copy = copy_function(&gatherer, original);

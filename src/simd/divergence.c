@@ -55,20 +55,24 @@ void simd_diverge(const Divergence *divergence, const IrBlock *block)
     /* The branch's own block serves as a label that no join will use. */
     send(&walk, block->last->targets[0], block);
     send(&walk, block->last->targets[1], block->last->targets[1]);
+    bool some_stay_behind = false; /* in a block that counts, with no way on that does */
     for (uint32_t i = block->index + 1; walk.waiting; i++) {
         const IrBlock *here = divergence->function->blocks.items[i], *label = divergence->labels[i];
         if (!label)
             continue;
         divergence->labels[i] = NULL;
-        if (--walk.waiting == 0)
+        if (--walk.waiting == 0 && !some_stay_behind)
             break;
         mark(&walk, divergence->apart, here);
+        bool goes_on = !divergence->counts;
         for (unsigned s = 0; s < ir_successor_count(here); s++) {
             const IrBlock *next = here->last->targets[s];
+            goes_on = goes_on || divergence->counts[next->index];
             if (next->index > i)
                 send(&walk, next, label);
             else if (ir_loop_contains(next->loop, block))
                 leave_on_different_trips(&walk, next->loop);
         }
+        some_stay_behind |= !goes_on;
     }
 }

@@ -215,7 +215,7 @@ static void leave(const Writer *writer, const IrValue *end)
     }
 }
 
-static void undefine_blocks(const Writer *writer, const IrLoop *loop)
+static void start_afresh(const Writer *writer, const IrLoop *loop)
 {
     Emitter *emitter = writer->emitter;
     uint32_t end = loop ? loop->end : emitter->unit->source->blocks.count;
@@ -223,6 +223,9 @@ static void undefine_blocks(const Writer *writer, const IrLoop *loop)
         const IrBlock *block = writer->blocks[i];
         if (!emitter->reachable[i])
             continue;
+        /* No lane waits there yet. Saying so keeps the mask from being carried round the loop. */
+        if (!loop || loop == (ir_is_header(block) ? block->loop->parent : block->loop))
+            set_waiting(writer, block, NULL);
         /* A loop's phis are set before it starts, so they belong to what is around it. */
         IR_EACH_VALUE (value, block)
             if (!loop || loop == (value->op == IR_PHI && ir_is_header(block) ? block->loop->parent
@@ -245,7 +248,7 @@ static const Point *write_body(const Writer *writer, const IrBlock *block, IrVal
         emitter->mask = ir_binary_imm(writer->to, IR_AND, mask, possible);
     emitter->written[block->index] = true;
     if (ir_is_header(block))
-        undefine_blocks(writer, block->loop);
+        start_afresh(writer, block->loop);
     for (const IrValue *value = block->first; value != block->last; value = value->next)
         if (value->op != IR_PHI && !(point && value == point->operation))
             emit_value(emitter, value);
@@ -452,10 +455,7 @@ void emit_region(Emitter *emitter, const Point *start)
     emitter->written = ARENA_NEW(emitter->vectoriser->arena, bool, count);
     emitter->done = ir_block_create(writer.to->function);
     emit_forget(emitter, 0);
-    undefine_blocks(&writer, NULL);
-    for (uint32_t i = 0; i < count; i++)
-        if (emitter->reachable[i])
-            set_waiting(&writer, writer.blocks[i], NULL);
+    start_afresh(&writer, NULL);
     emit_resume(emitter, start);
 
     Chain chain = {.open = writer.to->block, .incomplete = !emit_is_whole(emitter)};

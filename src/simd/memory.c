@@ -298,50 +298,6 @@ static void by_lane(Emitter *emitter, const IrValue *access, bool rare, IrValue 
         emit_scatter(emitter, access, rare);
 }
 
-static void note_misaligned(const Emitter *emitter, IrValue *bits)
-{
-    IrBuilder *to = emitter->to;
-    ir_set(to, emitter->misaligned,
-           ir_binary(to, IR_OR, ir_get(to, emitter->misaligned), ir_resize(to, bits, 32, false)));
-}
-
-static bool is_aligned(Bits bits, uint64_t offset, unsigned bytes)
-{
-    return !(~bits_add(bits, bits_constant(offset, 64), 64).zeros & (bytes - 1));
-}
-
-/* The CPU does not mind, so the kernel runs on, and fails at its end as a GPU would have here. */
-void emit_alignment_test(Emitter *emitter, const IrValue *address, uint64_t offset, unsigned bytes)
-{
-    IrBuilder *to = emitter->to;
-    if (is_aligned(simd_lane_bits(emitter->unit, address), offset, bytes))
-        return;
-    IrValue *low = ir_resize(to, emit_vector(emitter, address), 32, false);
-    low = ir_binary_imm(to, IR_AND, ir_binary_imm(to, IR_ADD, low, offset), bytes - 1);
-    IrValue *wrong = emit_to_bits(emitter, ir_binary_imm(to, IR_NE, low, 0));
-    note_misaligned(emitter, ir_binary(to, IR_AND, wrong, emitter->mask));
-}
-
-/* Where a pattern holds and keeps alignment, the bases tell for all lanes. */
-static void test_bases(Emitter *emitter, const IrValue *access)
-{
-    IrBuilder *to = emitter->to;
-    const IrValue *address = access->operands[0];
-    Shape shape = simd_shape(emitter->unit, address);
-    unsigned bytes = simd_alignment(access);
-    bool by_bases = emit_is_whole(emitter) || shape.run == emitter->width;
-    for (unsigned lane = 0; lane < emitter->width && shape.pattern; lane++)
-        by_bases &= shape.pattern[lane] % bytes == 0;
-    if (!by_bases)
-        emit_alignment_test(emitter, address, access->imm, bytes);
-    else if (!is_aligned(shape.bits, access->imm, bytes))
-        for (unsigned first = 0; first < emitter->width; first += shape.run) {
-            IrValue *base =
-                ir_binary_imm(to, IR_ADD, emit_lane(emitter, address, first), access->imm);
-            note_misaligned(emitter, ir_binary_imm(to, IR_AND, base, bytes - 1));
-        }
-}
-
 static void load_or_store(Emitter *emitter, const IrValue *access, IrValue **results)
 {
     Shape shape = simd_shape(emitter->unit, access->operands[0]);
@@ -358,7 +314,7 @@ static void load_or_store(Emitter *emitter, const IrValue *access, IrValue **res
     Fork fork = {0};
     if (!ir_equals(guard, 1))
         fork = emit_if(emitter, guard, IR_ODDS_LIKELY);
-    test_bases(emitter, access);
+    emit_base_alignment_test(emitter, access);
     if (is_single)
         store_last_lane(emitter, access);
     else
@@ -374,7 +330,7 @@ static void load_or_store(Emitter *emitter, const IrValue *access, IrValue **res
 
 static void load_uniform(Emitter *emitter, const IrValue *load, IrValue **results)
 {
-    test_bases(emitter, load);
+    emit_base_alignment_test(emitter, load);
     for (unsigned j = 0; j < load->access.count; j++)
         results[j] =
             emit_read(emitter, load->type, load->access.space, emit_address(emitter, load, 0),
@@ -389,6 +345,8 @@ void emit_fence(const Emitter *emitter, IrOrder order, IrScope scope)
 
 void emit_access(Emitter *emitter, const IrValue *access)
 {
+    if (access->op != IR_LOAD && access->access.space == IR_SPACE_SHARED)
+        emit_shared_bound_test(emitter, access);
     if (access->op == IR_ATOMIC) {
         emit_atomic(emitter, access);
         return;

@@ -20,8 +20,13 @@ static bool *find_involved(const Unit *unit, Level level)
     Arena *arena = unit->vectoriser->arena;
     bool *involved = ARENA_NEW(arena, bool, unit->source->blocks.count);
     IrBlockList work = {0};
+    /* __syncwarp also waits for what lanes write on their way out. */
+    bool orders_writes = false;
     UNIT_EACH_VALUE (value, unit)
-        if (meets_at(value, level))
+        orders_writes |= level == LEVEL_GANG && value->op == IR_WARP_SYNC;
+    UNIT_EACH_VALUE (value, unit)
+        if (meets_at(value, level) ||
+            (orders_writes && (value->op == IR_STORE || value->op == IR_ATOMIC)))
             LIST_PUSH(arena, work, value->block);
     while (work.count) {
         const IrBlock *block = work.items[--work.count];

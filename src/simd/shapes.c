@@ -90,10 +90,9 @@ static Shape loaded_shape(const Unit *unit, const IrValue *value)
         for (uint32_t i = 0; i < plan->pointer_count; i++)
             if (plan->pointers[i].offset == offset)
                 bits = aligned(bits, plan->pointers[i].align);
-    /* Only a data race could show the gangs of a block different values at one address. */
     return uniform(unit, bits,
                    simd_shape(unit, load->operands[0]).per_block &&
-                       load->access.order == IR_ORDER_PLAIN &&
+                       load->access.order == IR_ORDER_PLAIN && !unit->racy[load->id] &&
                        load->access.space != IR_SPACE_LOCAL);
 }
 
@@ -159,7 +158,7 @@ static Shape find_shape(const Unit *unit, const IrValue *value)
         uint32_t align = vectoriser->kernel->module->variables.items[value->imm].align;
         return uniform(unit, aligned(unknown, align < 1 ? 1 : align < 32 ? align : 32), true);
     }
-    case IR_FRAME: return uniform(unit, aligned(unknown, 16), false);
+    case IR_FRAME: return uniform(unit, aligned(unknown, vectoriser->frame_align), false);
     case IR_BARRIER: return uniform(unit, unknown, true);
     case IR_PLACE: return uniform(unit, bits_below(MAX_GRID_Y, 32), false);
     case IR_ACTIVE: return uniform(unit, unknown, false);
@@ -189,6 +188,7 @@ void simd_find_shapes(Unit *unit)
 {
     const IrFunction *function = unit->source;
     Arena *arena = unit->vectoriser->arena;
+    simd_find_races(unit);
     unit->shapes = ARENA_NEW(arena, Shape, function->value_count);
     unit->joins = ARENA_NEW(arena, uint8_t, function->blocks.count);
     uint8_t *spread = ARENA_NEW(arena, uint8_t, function->blocks.count);

@@ -40,6 +40,7 @@ typedef struct {
     uint32_t block_bytes; /* of state, followed by gang_bytes for each of the block's gangs */
     uint32_t gang_bytes;
     uint32_t local_size, parameter_size;
+    uint32_t shared_align;
     uint32_t cost; /* instructions for one gang; UINT32_MAX with loops or calls */
     uint32_t pointer_count;
     SimdPointer pointers[SIMD_MAX_POINTERS];
@@ -79,6 +80,7 @@ typedef struct {
     uint32_t block[3];
     uint32_t block_index[3]; /* x is an argument */
     uint32_t dynamic_shared_size;
+    uint32_t shared_size;   /* beyond which a store faults */
     uint32_t shared_stride; /* between the blocks of a batch */
     uint32_t local_size;    /* of one thread */
     uint32_t gangs;         /* in a block */

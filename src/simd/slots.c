@@ -167,28 +167,19 @@ static void place_vector(Slots *slots, Places *places, const IrValue *value, uin
     slots->offsets[value->id] = places->items[chosen - 1].offset;
 }
 
-static uint32_t find_group(uint32_t *groups, uint32_t id)
-{
-    while (groups[id] != id)
-        id = groups[id] = groups[groups[id]];
-    return id;
-}
-
 static void place_vectors(Slots *slots)
 {
     const Unit *unit = slots->unit;
-    uint32_t *groups = ARENA_NEW(slots->arena, uint32_t, unit->source->value_count);
+    uint32_t *groups = simd_make_groups(unit);
     uint32_t *partners = ARENA_NEW(slots->arena, uint32_t, unit->source->value_count);
-    for (uint32_t id = 0; id < unit->source->value_count; id++)
-        groups[id] = id;
     UNIT_EACH_VALUE (value, unit)
         for (uint32_t i = 0; i < value->count && value->op == IR_PHI; i++)
             if (value->operands[i]->block)
-                groups[find_group(groups, value->operands[i]->id)] = find_group(groups, value->id);
+                simd_unite(groups, value->operands[i]->id, value->id);
     Places places = {0};
     UNIT_EACH_VALUE (value, unit)
         if (slots->saved_at[value->id].count)
-            place_vector(slots, &places, value, &partners[find_group(groups, value->id)]);
+            place_vector(slots, &places, value, &partners[simd_group_of(groups, value->id)]);
 }
 
 void simd_assign_slots(Unit *unit)

@@ -38,16 +38,23 @@ static IrValue *lower_special(const Vectoriser *vectoriser, IrBuilder *builder, 
     return NULL;
 }
 
+static IrValue *lower_shared(const Vectoriser *vectoriser, IrBuilder *builder, uint64_t variable)
+{
+    uint32_t align = vectoriser->kernel->module->variables.items[variable].align;
+    if (align > vectoriser->plan->shared_align)
+        vectoriser->plan->shared_align = align;
+    return ir_constant(builder, IR_I32, vectoriser->kernel->shared_offsets[variable]);
+}
+
 void simd_lower_specials(Unit *unit)
 {
-    const IrKernel *kernel = unit->vectoriser->kernel;
     UNIT_EACH_VALUE (value, unit) {
         IrBuilder builder = {unit->source, value->block, value, value->location};
         IrValue *lowered = NULL;
         if (value->op == IR_SPECIAL)
             lowered = lower_special(unit->vectoriser, &builder, (unsigned)value->imm);
         else if (value->op == IR_SYMBOL && value->type.bits == 32)
-            lowered = ir_constant(&builder, IR_I32, kernel->shared_offsets[value->imm]);
+            lowered = lower_shared(unit->vectoriser, &builder, value->imm);
         else if (value->op == IR_FRAME && unit->source->is_kernel)
             lowered = ir_constant(&builder, IR_I32, 0);
         if (lowered)

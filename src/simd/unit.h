@@ -76,6 +76,7 @@ typedef struct {
     uint8_t *joins;       /* by block, a bit for each Level: threads that diverged meet here */
     uint32_t *possible;   /* by block: the lanes that may ever run it */
     EdgeLanes *takers;    /* by block: those that may leave it on each side */
+    bool *racy;           /* by value id: a load whose memory may change under the block */
     bool *used;           /* by value id */
     bool *escapes;        /* by value id: needed outside its block */
     Point **parks;        /* by block: the point at its end */
@@ -167,6 +168,9 @@ typedef struct {
 /* Marks where threads that part at the end of `block` meet, and where they run apart. */
 void simd_diverge(const Divergence *divergence, const IrBlock *block);
 
+/* races.c */
+void simd_find_races(Unit *unit);
+
 /* possible.c */
 void simd_find_possible_lanes(Unit *unit);
 
@@ -231,6 +235,28 @@ static inline unsigned simd_alignment(const IrValue *access)
 {
     return access->access.align ? access->access.align
                                 : simd_element_bytes(access) * access->access.count;
+}
+
+/* Union-find over value ids. */
+static inline uint32_t *simd_make_groups(const Unit *unit)
+{
+    uint32_t *groups = ARENA_NEW(unit->vectoriser->arena, uint32_t, unit->source->value_count);
+    for (uint32_t id = 0; id < unit->source->value_count; id++)
+        groups[id] = id;
+    return groups;
+}
+
+static inline uint32_t simd_group_of(uint32_t *groups, uint32_t id)
+{
+    while (groups[id] != id)
+        id = groups[id] = groups[groups[id]];
+    return id;
+}
+
+static inline void simd_unite(uint32_t *groups, uint32_t a, uint32_t b)
+{
+    a = simd_group_of(groups, a);
+    groups[a] = simd_group_of(groups, b);
 }
 
 static inline uint32_t simd_round_up(uint32_t size, uint32_t align)

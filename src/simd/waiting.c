@@ -7,12 +7,14 @@ typedef struct {
     const IrLoop *loop;
     bool *seen;
     IrValueList work;
+    unsigned spaces; /* a bit for each whose stores are followed */
 } Slice;
 
 static Slice start_slice(const Unit *unit, const IrLoop *loop)
 {
-    return (Slice){
-        unit, loop, ARENA_NEW(unit->vectoriser->arena, bool, unit->source->value_count), {0}};
+    return (Slice){.unit = unit,
+                   .loop = loop,
+                   .seen = ARENA_NEW(unit->vectoriser->arena, bool, unit->source->value_count)};
 }
 
 static void follow(Slice *slice, IrValue *value)
@@ -29,6 +31,23 @@ static void follow_branches(Slice *slice, const IrBlock *first, const IrBlock *l
     for (uint32_t i = first->index; i <= last->index; i++)
         if (slice->unit->source->blocks.items[i]->last->op == IR_BRANCH)
             follow(slice, slice->unit->source->blocks.items[i]->last);
+}
+
+/* What was polled may reach the test through memory, as a value or by deciding a store. */
+static void follow_stores(Slice *slice, IrSpace space)
+{
+    if (space == IR_SPACE_GLOBAL || space == IR_SPACE_PARAM || slice->spaces >> space & 1)
+        return;
+    slice->spaces |= 1U << space;
+    for (uint32_t i = slice->loop->header->index; i < slice->loop->end; i++)
+        IR_EACH_VALUE (store, slice->unit->source->blocks.items[i]) {
+            if (store->op != IR_STORE || store->access.space == IR_SPACE_GLOBAL ||
+                (store->access.space != space && space != IR_SPACE_GENERIC &&
+                 store->access.space != IR_SPACE_GENERIC))
+                continue;
+            follow(slice, store);
+            follow_branches(slice, slice->loop->header, store->block);
+        }
 }
 
 /* Tests whether a compare-and-swap found what it last read. Each failure is another's success. */
@@ -93,13 +112,8 @@ bool simd_loop_polls(const Unit *unit, const IrLoop *loop)
             (value->op == IR_LOAD && !value->access.invariant &&
              (fenced || value->access.order != IR_ORDER_PLAIN)))
             return true;
-        /* What one thread polled may reach the test through shared or local memory. */
-        if (value->op == IR_LOAD && value->access.space != IR_SPACE_PARAM &&
-            ir_space_is_offset(value->access.space))
-            for (uint32_t i = loop->header->index; i < loop->end; i++)
-                IR_EACH_VALUE (store, blocks[i])
-                    if (store->op == IR_STORE && store->access.space == value->access.space)
-                        follow(&slice, store);
+        if (value->op == IR_LOAD && !value->access.invariant)
+            follow_stores(&slice, value->access.space);
         if (value->op == IR_PHI && !ir_is_header(value->block))
             follow_branches(&slice, value->block->dominator, blocks[value->block->index - 1]);
         for (uint32_t i = 0; i < value->count && !is_retry(loop, value); i++)

@@ -7,6 +7,8 @@
 /* In 32-bit words that a thread holds at once, and in values of the kernel. */
 enum { FEW_WORDS = 8, MANY_WORDS = 24, SMALL_KERNEL = 1000, LARGE_KERNEL = 4000 };
 
+enum { MANY_AWAITED = 24 }; /* blocks */
+
 /* Whether a value will be held in vectors. Arithmetic on indices mostly stays scalar. */
 enum { UNIFORM, INDEX, DATA };
 
@@ -98,9 +100,29 @@ unsigned simd_choose_width(const Vectoriser *vectoriser)
     return width < IR_WARP_SIZE ? width : IR_WARP_SIZE;
 }
 
-/* Regions may overlap, so together they can be much larger than the function. */
+/* The most blocks that lanes could wait for at once, as in a switch with many cases. */
+static uint32_t find_breadth(const IrFunction *function)
+{
+    bool *awaited = ARENA_NEW(function->arena, bool, function->blocks.count);
+    uint32_t count = 0, most = 0;
+    IR_EACH_BLOCK (block, function) {
+        count -= awaited[block->index];
+        for (unsigned s = 0; s < ir_successor_count(block); s++) {
+            uint32_t next = block->last->targets[s]->index;
+            count += next > block->index && !awaited[next];
+            awaited[next] = true;
+        }
+        most = count > most ? count : most;
+    }
+    return most;
+}
+
+/* Each passage between the copies carries a mask for every awaited block. Regions may overlap, so
+ * together they can be much larger than the function. */
 bool simd_is_worth_two_copies(const Unit *unit)
 {
+    if (find_breadth(unit->source) > MANY_AWAITED)
+        return false;
     uint32_t size = 0;
     for (uint32_t i = 0; i < unit->points.count && size <= LARGE_KERNEL; i++) {
         const bool *reachable = simd_find_region(unit, unit->points.items[i]);

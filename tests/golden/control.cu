@@ -98,3 +98,11 @@ __global__ void exponential(float *data)
 {
     data[INDEX] = expf(data[INDEX]);
 }
+
+// A store through a null pointer must stay a store, and fault.
+// CASE null_store --after=llvm
+// null_store: define {{.*}} null_pointer_is_valid
+__global__ void null_store()
+{
+    *(volatile int *)0 = 1;
+}

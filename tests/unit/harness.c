@@ -190,7 +190,7 @@ HarnessResult harness_launch(const HarnessModule *module, const HarnessLaunch *l
         return device.result;
     }
     describe_launch(&device, entry, launch);
-    EngineKernel *kernel = engine_kernel_create(module->ir, entry, launch->engine);
+    EngineKernel *kernel = engine_kernel_create(module->ir, entry, entry->name, launch->engine);
     const EngineCode *code = engine_prepare(kernel, &device.launch, &device.result.why);
     if (code) {
         if (launch->compiled)

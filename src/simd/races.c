@@ -1,0 +1,85 @@
+/*
+ * Loads that may show the gangs of a block different values at one address.
+ *
+ * That takes a data race, but some races are everyday code: a flag that any thread may raise, a
+ * best value read before an atomic improves it. Such a load must not count as the same in the whole
+ * block. It is recognised by a write through the same argument or variable, or for shared memory
+ * by a write to the same address with no barrier between.
+ */
+#include "simd/unit.h"
+
+enum { PARAMETER_ROOTS = 48, SYMBOL_ROOTS = 15, UNKNOWN_ROOT = 63 };
+
+/* For each 64-bit value, a bit for each argument or variable that it may point into. */
+static const uint64_t *find_roots(const Unit *unit)
+{
+    uint64_t *roots = ARENA_NEW(unit->vectoriser->arena, uint64_t, unit->source->value_count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        UNIT_EACH_VALUE (value, unit) {
+            uint64_t found = 0;
+            uint32_t offset;
+            if (value->type.bits != 64)
+                continue;
+            if (simd_parameter_offset(value, &offset))
+                found = (uint64_t)1 << offset / 8 % PARAMETER_ROOTS;
+            else if (value->op == IR_SYMBOL)
+                found = (uint64_t)1 << (PARAMETER_ROOTS + value->imm % SYMBOL_ROOTS);
+            else if (value->op == IR_ADD || value->op == IR_PHI || value->op == IR_SELECT)
+                for (uint32_t i = 0; i < value->count; i++)
+                    found |= roots[value->operands[i]->id];
+            else if (!ir_op_is(value->op, OP_LANEWISE))
+                found = (uint64_t)1 << UNKNOWN_ROOT;
+            changed |= found != roots[value->id];
+            roots[value->id] = found;
+        }
+    }
+    return roots;
+}
+
+/* Groups the values that control flow connects without passing a barrier. */
+static uint32_t *find_intervals(const Unit *unit)
+{
+    uint32_t *groups = simd_make_groups(unit);
+    UNIT_EACH_VALUE (value, unit) {
+        if (value->next && !simd_is_barrier(value))
+            simd_unite(groups, value->next->id, value->id);
+        for (unsigned s = 0; !value->next && s < ir_successor_count(value->block); s++)
+            simd_unite(groups, value->targets[s]->first->id, value->id);
+    }
+    return groups;
+}
+
+static bool same_address(const IrValue *a, const IrValue *b)
+{
+    const IrValue *x = a->operands[0], *y = b->operands[0];
+    if (ir_is_constant(x) && ir_is_constant(y))
+        return x->imm + a->imm == y->imm + b->imm;
+    return x == y && a->imm == b->imm;
+}
+
+void simd_find_races(Unit *unit)
+{
+    Arena *arena = unit->vectoriser->arena;
+    const uint64_t *roots = find_roots(unit);
+    uint32_t *intervals = find_intervals(unit);
+    uint64_t written = 0;
+    IrValueList writes = {0};
+    UNIT_EACH_VALUE (value, unit)
+        if (value->op == IR_STORE || value->op == IR_ATOMIC) {
+            written |= roots[value->operands[0]->id];
+            if (value->access.space == IR_SPACE_SHARED)
+                LIST_PUSH(arena, writes, value);
+        }
+    unit->racy = ARENA_NEW(arena, bool, unit->source->value_count);
+    UNIT_EACH_VALUE (load, unit) {
+        if (load->op != IR_LOAD || load->access.invariant)
+            continue;
+        bool racy = roots[load->operands[0]->id] & written;
+        for (uint32_t i = 0; i < writes.count && load->access.space == IR_SPACE_SHARED; i++)
+            racy |=
+                same_address(load, writes.items[i]) &&
+                simd_group_of(intervals, load->id) == simd_group_of(intervals, writes.items[i]->id);
+        unit->racy[load->id] = racy;
+    }
+}

@@ -1,0 +1,225 @@
+/* Kernels that vector code could get wrong and the fuzzer does not write: races, waits, faults. */
+#include "harness.h"
+
+#include <fenv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include <cmocka.h>
+
+enum { WORDS = 1024 };
+
+typedef struct {
+    HarnessResult result;
+    uint32_t out[WORDS], in[WORDS];
+} Run;
+
+static void run(Run *outcome, EngineChoice engine, HarnessLaunch launch, const char *declarations,
+                const char *body)
+{
+    memset(outcome, 0, sizeof *outcome);
+    launch.engine = engine;
+    launch.arguments[0] = (uintptr_t)outcome->out;
+    launch.arguments[1] = (uintptr_t)outcome->in;
+    char *text = harness_kernel_text(declarations, body);
+    outcome->result = harness_run(text, &launch);
+    free(text);
+}
+
+/* Both engines must end alike. Returns what vector code left. */
+static const Run *run_both(HarnessLaunch launch, const char *declarations, const char *body)
+{
+    static Run expected, found;
+    run(&expected, ENGINE_INTERP, launch, declarations, body);
+    run(&found, ENGINE_SIMD, launch, declarations, body);
+    if (found.result.status != expected.result.status)
+        fail_msg("'%s' against '%s'", found.result.why.text, expected.result.why.text);
+    assert_int_equal(found.result.fault, expected.result.fault);
+    if (found.result.status == HARNESS_DONE)
+        assert_memory_equal(found.out, expected.out, sizeof found.out);
+    return &found;
+}
+
+static void expect_word(const Run *outcome, unsigned index, uint32_t word)
+{
+    assert_int_equal(outcome->result.status, HARNESS_DONE);
+    assert_int_equal(outcome->out[index], word);
+}
+
+static void expect_fault(const Run *outcome, IrFault fault)
+{
+    assert_int_equal(outcome->result.status, HARNESS_FAULT);
+    assert_int_equal(outcome->result.fault, fault);
+}
+
+static void distance_to_a_stored_pointer(void **state)
+{
+    (void)state;
+    expect_word(run_both((HarnessLaunch){.block = {1}}, ".shared .align 8 .b8 buffer[64];",
+                         "cvta.shared.u64 %d1, buffer; st.volatile.shared.u64 [buffer], %d1;"
+                         "ld.volatile.shared.u64 %d2, [buffer]; add.u64 %d3, %d1, 8;"
+                         "sub.u64 %d4, %d3, %d2; add.u64 %d4, %out, %d4; st.u32 [%d4], 9;"),
+                2, 9);
+}
+
+static void constants_ignore_the_hosts_rounding(void **state)
+{
+    (void)state;
+    static Run found;
+    fesetround(FE_TOWARDZERO);
+    run(&found, ENGINE_SIMD, (HarnessLaunch){.block = {3}}, "",
+        "mov.u32 %r1, %ntid.x; cvt.rn.f32.u32 %f1, %r1; rcp.rn.f32 %f1, %f1; mov.b32 %r0, %f1;");
+    fesetround(FE_TONEAREST);
+    expect_word(&found, 0, 0x3eaaaaab);
+}
+
+static void a_quotient_that_is_no_number_is_positive(void **state)
+{
+    (void)state;
+    expect_word(run_both((HarnessLaunch){.block = {8}}, "",
+                         "ld.global.f32 %f1, [%in]; div.rn.f32 %f1, %f1, %f1; mov.b32 %r0, %f1;"),
+                0, 0x7fffffff);
+}
+
+static void one_thread_polls_for_its_block(void **state)
+{
+    (void)state;
+    expect_word(run_both((HarnessLaunch){.grid = {4}, .block = {64}}, ".shared .align 4 .u32 go;",
+                         "setp.ne.u32 %p1, %t, 0; @%p1 bra again;"
+                         "st.shared.u32 [go], 0; red.global.add.u32 [%in], 1;"
+                         "again: bar.sync 0; @%p1 bra meet; atom.global.add.u32 %r1, [%in], 0;"
+                         "setp.ne.u32 %p2, %r1, 4; @%p2 bra meet; st.shared.u32 [go], 1;"
+                         "meet: bar.sync 0; ld.shared.u32 %r0, [go]; setp.eq.u32 %p3, %r0, 0;"
+                         "@%p3 bra again;"),
+                255, 1);
+}
+
+/* The first gang reads the flag before it raises it, and the others after. */
+static void gangs_keep_what_they_read_in_a_race(void **state)
+{
+    (void)state;
+    static Run found;
+    run(&found, ENGINE_SIMD, (HarnessLaunch){.block = {256}}, "",
+        "ld.global.u32 %r1, [%in]; st.global.u32 [%in], 5; bar.sync 0; add.u32 %r0, %r1, 1;");
+    expect_word(&found, 0, 1);
+    expect_word(&found, 255, 6);
+    run(&found, ENGINE_SIMD, (HarnessLaunch){.block = {256}}, ".shared .align 4 .u32 flag;",
+        "st.shared.u32 [flag], 0; bar.sync 0; ld.shared.u32 %r1, [flag]; setp.ne.u32 %p1, %r1, 0;"
+        "@%p1 exit; st.shared.u32 [flag], 1; bar.sync 0; mov.u32 %r0, 7;");
+    expect_word(&found, 0, 7);
+    expect_word(&found, 255, 0);
+}
+
+static void syncwarp_waits_for_lanes_that_leave(void **state)
+{
+    (void)state;
+    expect_word(run_both((HarnessLaunch){.block = {32}}, ".shared .align 4 .u32 box[32];",
+                         "mov.u32 %r1, box; mad.lo.u32 %r1, %t, 4, %r1; setp.ge.u32 %p1, %t, 16;"
+                         "@%p1 bra leave; bar.warp.sync -1; ld.shared.u32 %r0, [%r1+64]; bra done;"
+                         "leave: add.u32 %r2, %t, 500; st.shared.u32 [%r1], %r2; exit;"),
+                3, 519);
+}
+
+static void a_shuffle_against_a_last_barrier(void **state)
+{
+    (void)state;
+    expect_fault(run_both((HarnessLaunch){.block = {32}}, "",
+                          "setp.lt.u32 %p1, %t, 16; @%p1 bra low; bar.sync 0; exit;"
+                          "low: shfl.sync.idx.b32 %r0, %t, 0, 31, -1;"),
+                 IR_FAULT_DEADLOCK);
+}
+
+static const char fill_dynamic[] = "mov.u32 %r1, words; mad.lo.u32 %r1, %t, 4, %r1;"
+                                   "st.shared.u32 [%r1], %t; ld.shared.u32 %r0, [%r1];";
+static const char dynamic_words[] = ".extern .shared .align 4 .u32 words[];";
+
+static void too_little_dynamic_shared_memory(void **state)
+{
+    (void)state;
+    for (uint32_t bytes = 0; bytes <= 256; bytes += 256)
+        expect_fault(run_both((HarnessLaunch){.block = {256}, .dynamic_shared_size = bytes},
+                              dynamic_words, fill_dynamic),
+                     IR_FAULT_ADDRESS);
+}
+
+static void shared_memory_in_little_address_space(void **state)
+{
+    (void)state;
+    HarnessLaunch launch = {.block = {256}, .dynamic_shared_size = 1024};
+    expect_word(run_both(launch, dynamic_words, fill_dynamic), 255, 255);
+#ifndef __SANITIZE_ADDRESS__
+    struct rlimit old;
+    getrlimit(RLIMIT_AS, &old);
+    assert_int_equal(setrlimit(RLIMIT_AS, &(struct rlimit){(rlim_t)2 << 30, old.rlim_max}), 0);
+    const Run *limited = run_both(launch, dynamic_words, fill_dynamic);
+    setrlimit(RLIMIT_AS, &old);
+    expect_word(limited, 255, 255);
+#endif
+}
+
+/* Long enough to be cut into several functions, inside a loop and across branches. */
+static void a_long_kernel(void **state)
+{
+    (void)state;
+    char *body;
+    size_t size;
+    FILE *out = open_memstream(&body, &size);
+    fputs("mov.u32 %r0, %g; mov.u32 %r1, %t; again:", out);
+    for (int i = 0; i < 500; i++)
+        fprintf(out,
+                "mad.lo.u32 %%r0, %%r0, 69069, %%r1; setp.lt.s32 %%p1, %%r0, 0; @%%p1 bra skip%d;"
+                "shr.u32 %%r2, %%r0, %d; xor.b32 %%r1, %%r1, %%r2; skip%d:\n",
+                i, i % 13, i);
+    fputs("add.u32 %r3, %r3, 1; setp.lt.u32 %p2, %r3, 3; @%p2 bra again;", out);
+    fclose(out);
+    assert_int_equal(run_both((HarnessLaunch){.grid = {2}, .block = {64}}, "", body)->result.status,
+                     HARNESS_DONE);
+    free(body);
+}
+
+/* More shapes than get a version of their own. */
+static void many_block_shapes(void **state)
+{
+    (void)state;
+    HarnessModule module;
+    Diagnostic why = {0};
+    char *text = harness_kernel_text("", "mov.u32 %r1, %tid.y; mov.u32 %r2, %tid.x;"
+                                         "mad.lo.u32 %r0, %r1, 100, %r2; bar.sync 0;");
+    assert_true(harness_load(&module, text, &why));
+    EngineKernel *kernel =
+        engine_kernel_create(module.ir, harness_find(&module, NULL), "test", ENGINE_SIMD);
+    EngineRunner *runner = engine_runner_create();
+    for (uint32_t across = 1; across < 60; across += 5) {
+        uint32_t out[WORDS] = {0}, rows = 1 + across % 3;
+        _Alignas(64) uint64_t arguments[2] = {(uintptr_t)out};
+        IrLaunch launch = {.grid = {1, 1, 1}, .block = {across, rows, 1}, .parameters = arguments};
+        const EngineCode *code = engine_prepare(kernel, &launch, &why);
+        assert_non_null(code);
+        engine_run(runner, code, &launch, 0, 1);
+        for (uint32_t t = 0; t < WORDS; t++)
+            assert_int_equal(out[t], t < across * rows ? t / across * 100 + t % across : 0);
+    }
+    engine_runner_destroy(runner);
+    engine_kernel_destroy(kernel);
+    harness_unload(&module);
+    free(text);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(distance_to_a_stored_pointer),
+        cmocka_unit_test(constants_ignore_the_hosts_rounding),
+        cmocka_unit_test(a_quotient_that_is_no_number_is_positive),
+        cmocka_unit_test(one_thread_polls_for_its_block),
+        cmocka_unit_test(gangs_keep_what_they_read_in_a_race),
+        cmocka_unit_test(syncwarp_waits_for_lanes_that_leave),
+        cmocka_unit_test(a_shuffle_against_a_last_barrier),
+        cmocka_unit_test(too_little_dynamic_shared_memory),
+        cmocka_unit_test(shared_memory_in_little_address_space),
+        cmocka_unit_test(a_long_kernel),
+        cmocka_unit_test(many_block_shapes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
