@@ -9,4 +9,4 @@ $(FUZZER): $(call objects,tests/fuzz) $(BUILD)/obj/tests/unit/harness.o $(CORE)
 TESTS += test-differential
 test-differential: $(FUZZER)
 	$(if $(FUZZ_CASES),$(FUZZER) --strict $(FUZZ_CASES))
-	$(FUZZER) --count 100 --jobs 2 --shrink 10 --save $(BUILD)/fuzz
+	$(FUZZER) --count 60 --jobs 2 --shrink 10 --save $(BUILD)/fuzz

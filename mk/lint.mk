@@ -4,8 +4,8 @@ sources_named = $(shell find $(wildcard src include tests examples bench) -type 
 	-not -path 'tests/programs/*' | sort)
 TIDY_TARGETS := $(addprefix tidy/,$(call sources_named,-name '*.c'))
 
-.PHONY: lint lint-format lint-shell $(TIDY_TARGETS)
-lint: lint-format lint-shell $(TIDY_TARGETS)
+.PHONY: lint lint-format lint-shell lint-python $(TIDY_TARGETS)
+lint: lint-format lint-shell lint-python $(TIDY_TARGETS)
 
 lint-format:
 	@echo clang-format
@@ -14,6 +14,18 @@ lint-format:
 
 lint-shell:
 	shellcheck -x $$(grep -rlE '^#!.*(/| )(ba)?sh$$' $(wildcard .ci scripts tests bench))
+
+# Debian 12 has no ruff, so both Python tools come from pip, at fixed versions.
+PYTHON_TOOLS := $(BUILD)/python-tools
+python_in = $(sort $(shell grep -rlE '^#!.*python' $(1); find $(1) -name '*.py'))
+
+$(PYTHON_TOOLS)/bin/mypy:
+	python3 -m venv $(PYTHON_TOOLS)
+	$(PYTHON_TOOLS)/bin/python -m pip install -q ruff==0.17.8 mypy==2.5.0
+
+lint-python: $(PYTHON_TOOLS)/bin/mypy
+	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(call python_in,bench tests)
+	$< --strict --scripts-are-modules --cache-dir $(PYTHON_TOOLS)/cache $(call python_in,bench)
 
 $(TIDY_TARGETS): tidy/%:
 	@echo clang-tidy $*
