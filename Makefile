@@ -7,7 +7,7 @@ HEDDLE_JOBS ?= $(shell nproc)
 GOALS := $(or $(MAKECMDGOALS),all)
 
 # In parallel, unless this make shares another's jobs or must clean first. Tests' output stays whole.
-ifeq ($(filter -j% clean,$(MAKEFLAGS) $(GOALS)),)
+ifeq ($(filter -j% clean,$(MAKEFLAGS) $(GOALS))$(filter-out 0,$(MAKELEVEL)),)
 MAKEFLAGS += -j$(HEDDLE_JOBS) $(if $(filter test lint,$(GOALS)),--output-sync=target)
 endif
 
@@ -27,7 +27,8 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(HEDDLE_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	@echo cc $<
+	@$(CC) $(HEDDLE_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # The identifier keys the disk cache, so it must follow every change to the sources.
 $(BUILD)/obj/src/support/version.o: $(BUILD)/obj/build-id

@@ -29,7 +29,8 @@ $(DRIVER_TEST): $(call objects,tests/driver) $(DRIVER)
 # The same tests with ThreadSanitizer in all the code that threads share.
 $(BUILD)/obj/tsan/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(HEDDLE_CFLAGS) -O1 -g -fsanitize=thread -MMD -MP -c $< -o $@
+	@echo cc -fsanitize=thread $<
+	@$(CC) $(HEDDLE_CFLAGS) -O1 -g -fsanitize=thread -MMD -MP -c $< -o $@
 
 $(DRIVER_TEST)_tsan: $(patsubst $(BUILD)/obj/%,$(BUILD)/obj/tsan/%,\
 		$(DRIVER_OBJECTS) $(call objects,src/engine tests/driver)) $(CORE)

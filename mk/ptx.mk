@@ -1,7 +1,7 @@
 # The PTX reader's tests: a GPU's recorded answers, replayed through the driver, and a fuzzer.
 PTX_REPLAY := $(BUILD)/tests/ptx/replay
 PTX_LIBRARY := $(BUILD)/cuda/lib64/libheddle.so
-PTX_CHECK := HEDDLE_CACHE=$(abspath $(BUILD))/test-cache \
+PTX_CHECK := HEDDLE_CACHE="$(abspath $(BUILD))/test-cache" \
 	$(PTX_REPLAY) check --data tests/ptx --driver $(PTX_LIBRARY)
 
 $(PTX_REPLAY): $(BUILD)/obj/tests/ptx/replay.o
