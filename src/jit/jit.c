@@ -21,6 +21,7 @@ typedef struct {
     SimdOptions options;
     JitTarget target;
     CacheEntry entry;
+    bool pins_arithmetic;
     Diagnostic *why;
 } Job;
 
@@ -47,7 +48,7 @@ static CacheKey key_of(const Job *job)
     return key;
 }
 
-static bool vectorise_and_print(const Job *job, Arena *arena, FILE *out)
+static bool vectorise_and_print(Job *job, Arena *arena, FILE *out)
 {
     jmp_buf failure;
     if (setjmp(failure))
@@ -56,11 +57,12 @@ static bool vectorise_and_print(const Job *job, Arena *arena, FILE *out)
     SimdProgram program;
     if (!simd_vectorise(arena, job->kernel, &job->options, &program, job->why))
         return false;
+    job->pins_arithmetic = program.pins_arithmetic;
     jit_print(out, arena, &program);
     return true;
 }
 
-static bool write_source(const Job *job, const char *path)
+static bool write_source(Job *job, const char *path)
 {
     FILE *out = fopen(path, "we");
     if (!out)
@@ -83,7 +85,7 @@ static bool write_source(const Job *job, const char *path)
 static bool compile(const Job *job, const char *clang, const char *source, const char *object)
 {
     /* The code is vectorised and unrolled already, so LLVM's passes for that only cost time. */
-    const char *command[24] = {clang,
+    const char *command[32] = {clang,
                                "-c",
                                "-O2",
                                "-fno-vectorize",
@@ -99,6 +101,10 @@ static bool compile(const Job *job, const char *clang, const char *source, const
     while (command[count])
         count++;
     for (const char *const *flag = job->target.flags; *flag; flag++)
+        command[count++] = *flag;
+    static const char *const pinning[] = {"-mllvm", "-instcombine-code-sinking=false", "-mllvm",
+                                          "-disable-machine-sink", NULL};
+    for (const char *const *flag = pinning; job->pins_arithmetic && *flag; flag++)
         command[count++] = *flag;
     return process_run(command, job->why);
 }

@@ -4,6 +4,8 @@
 /* Threads in a row across a batch: long enough for the prefetcher, whatever the element. */
 enum { BATCH_ROW = 4096, YIELDING_THREADS = 8192, MAX_BATCH = 256 };
 
+enum { MANY_LOADS = 16 }; /* more than the registers hold */
+
 typedef struct {
     bool is_straight, barrier_in_loop, touches_global;
 } Survey;
@@ -17,6 +19,18 @@ static Survey survey(const Unit *kernel)
         found.touches_global |= simd_is_global_access(value);
     }
     return found;
+}
+
+static bool has_many_guarded_loads(const Unit *unit)
+{
+    IR_EACH_BLOCK (block, unit->source) {
+        uint32_t count = 0;
+        IR_EACH_VALUE (value, block)
+            count += value->op == IR_LOAD && simd_shape(unit, value->operands[0]).guarded;
+        if (count >= MANY_LOADS)
+            return true;
+    }
+    return false;
 }
 
 static uint32_t choose_batch(const Vectoriser *vectoriser, Survey found)
@@ -111,6 +125,7 @@ bool simd_vectorise(Arena *arena, const IrKernel *kernel, const SimdOptions *opt
             return false;
     plan->batch = choose_batch(&vectoriser, found);
     plan->parameter_size = kernel->entry->parameter_size;
+    out->pins_arithmetic = has_many_guarded_loads(units[0]);
     plan->local_per_gang = units[0]->points.count > 1;
     plan->cost = found.is_straight ? simd_count_values(units[0]->source) : UINT32_MAX;
     for (uint32_t i = 0; i < count; i++)

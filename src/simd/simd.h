@@ -50,6 +50,8 @@ typedef struct {
     IrModule *module; /* its first function is the entry */
     SimdPlan plan;
     uint32_t register_bits;
+    /* Moved down past the guards of many loads, arithmetic would keep all their results live. */
+    bool pins_arithmetic;
     const char *remarks; /* lines for people: what stayed slow, and why */
 } SimdProgram;
 

@@ -27,8 +27,9 @@ static bool print_vectorised(Arena *arena, const IrKernel *kernel, const Request
         return true;
     }
     const SimdPlan *plan = &program.plan;
-    printf("plan %s: width %u, %s, batch %u, gang state %u\n%s", kernel->entry->name, plan->width,
-           plan->stepped ? "stepped" : "lockstep", plan->batch, plan->gang_bytes, program.remarks);
+    printf("plan %s: width %u, %s, batch %u, gang state %u%s\n%s", kernel->entry->name, plan->width,
+           plan->stepped ? "stepped" : "lockstep", plan->batch, plan->gang_bytes,
+           program.pins_arithmetic ? ", arithmetic pinned" : "", program.remarks);
     ir_print_module(stdout, program.module);
     return true;
 }

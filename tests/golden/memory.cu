@@ -124,3 +124,16 @@ __global__ void counting(const unsigned char *bytes, int *total)
     __shared__ int counts[256];
     atomicAdd(total, atomicAdd(&counts[bytes[INDEX]], 1));
 }
+
+// In a long run of guarded loads, each is used before the next is made.
+// CASE many_taps
+// many_taps: arithmetic pinned
+__global__ void many_taps(const float *in, float *out, int n)
+{
+    int i = INDEX;
+    float sum = 0;
+#pragma unroll
+    for (int k = 0; k < 20; k++)
+        sum += in[min(i + k, n)] * k;
+    out[i] = sum;
+}

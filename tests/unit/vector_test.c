@@ -121,6 +121,20 @@ static void syncwarp_waits_for_lanes_that_leave(void **state)
                 3, 519);
 }
 
+/* The counter is uniform on each trip, but odd and even threads meet on different trips. */
+static void lanes_meet_with_different_counters(void **state)
+{
+    (void)state;
+    const Run *found =
+        run_both((HarnessLaunch){.block = {64}}, "",
+                 "again: add.u32 %r2, %t, %r1; and.b32 %r2, %r2, 1;"
+                 "setp.ne.u32 %p1, %r2, 0; @%p1 bra next;"
+                 "barrier.sync 0; mad.lo.u32 %r0, %r0, 10, %r1;"
+                 "next: add.u32 %r1, %r1, 1; setp.lt.u32 %p2, %r1, 6; @%p2 bra again;");
+    expect_word(found, 0, 24);
+    expect_word(found, 1, 135);
+}
+
 static void a_shuffle_against_a_last_barrier(void **state)
 {
     (void)state;
@@ -215,6 +229,7 @@ int main(void)
         cmocka_unit_test(one_thread_polls_for_its_block),
         cmocka_unit_test(gangs_keep_what_they_read_in_a_race),
         cmocka_unit_test(syncwarp_waits_for_lanes_that_leave),
+        cmocka_unit_test(lanes_meet_with_different_counters),
         cmocka_unit_test(a_shuffle_against_a_last_barrier),
         cmocka_unit_test(too_little_dynamic_shared_memory),
         cmocka_unit_test(shared_memory_in_little_address_space),
