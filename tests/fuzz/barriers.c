@@ -51,6 +51,23 @@ bool fuzz_write_barrier_arms(Generator *g)
     return true;
 }
 
+/* Each thread waits on every other trip, so those that meet disagree on a uniform counter. */
+bool fuzz_write_barrier_trips(Generator *g)
+{
+    const char *again = fuzz_label(g), *next = fuzz_label(g), *sum = fuzz_pool(g, 'v');
+    const char *phase = fuzz_define(g, 32, "selp.u32 1, 0, %s", fuzz_condition(g, LEVEL_THREAD));
+    const char *trip = fuzz_define(g, 32, "mov.u32 0");
+    fuzz_place_label(g, again);
+    const char *turn = fuzz_define(g, 32, "and.b32 %s, 1", trip);
+    fuzz_line(g, "@%s bra %s;", fuzz_define(g, 1, "setp.ne.u32 %s, %s", turn, phase), next);
+    fuzz_line(g, "barrier.sync 0;");
+    fuzz_line(g, "mad.lo.u32 %s, %s, 33, %s;", sum, sum, trip);
+    fuzz_place_label(g, next);
+    fuzz_line(g, "add.u32 %s, %s, 1;", trip, trip);
+    fuzz_line(g, "@%s bra %s;", fuzz_define(g, 1, "setp.lt.u32 %s, 4", trip), again);
+    return true;
+}
+
 /* Either board has fuzz_extent(threads) cells of up to 8 bytes. */
 static Place board_place(Generator *g, bool is_shared, const char *index, uint32_t size)
 {
