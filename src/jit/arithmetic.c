@@ -132,6 +132,8 @@ static Term extreme(Llvm *llvm, const IrValue *value, Term *in)
                           in[!i], in[i]);
     }
     Term best = llvm_as_integer(llvm, apply(llvm, value->op, 2, in));
+    if (value->imm)
+        return best;
     /* Equal numbers may be zeros of different signs. */
     Term tie = binary(llvm, is_max ? "fcmp une" : "fcmp oeq", a, b);
     Term both =

@@ -105,6 +105,9 @@ static Bits of_operation(IrOp op, unsigned from, const Bits operands[3])
     case IR_MIN_U:
     case IR_MAX_S:
     case IR_MAX_U: return bits_meet(a, b);
+    case IR_FABS: return (Bits){ir_ones(from - 1) + 1, 0};
+    case IR_FMIN:
+    case IR_FMAX: return (Bits){a.zeros & b.zeros & (ir_ones(from - 1) + 1), 0};
     case IR_SELECT: return bits_meet(b, operands[2]);
     case IR_ZEXT:
     case IR_TRUNC: return a;

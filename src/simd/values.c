@@ -126,8 +126,11 @@ static IrValue *vector_from_operands(Emitter *emitter, const IrValue *value)
             value->op == IR_SELECT && i == 0 && simd_is_uniform(emitter->unit, value->operands[0])
                 ? emit_lane(emitter, value->operands[0], 0)
                 : emit_vector(emitter, value->operands[i]);
-    return ir_lanewise(emitter->to, value->op, emit_vector_type(emitter, value->type.bits),
-                       operands);
+    IrValue *vector =
+        ir_lanewise(emitter->to, value->op, emit_vector_type(emitter, value->type.bits), operands);
+    if ((vector->op == IR_FMIN || vector->op == IR_FMAX) && vector->op == value->op)
+        vector->imm = simd_lane_bits(emitter->unit, value).zeros >> (value->type.bits - 1) & 1;
+    return vector;
 }
 
 IrValue *emit_vector(Emitter *emitter, const IrValue *value)

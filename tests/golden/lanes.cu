@@ -56,3 +56,13 @@ __global__ void spread_mask(float *data)
     if (data[threadIdx.x] > 0)
         data[threadIdx.x + 256] = 0;
 }
+
+// The largest of magnitudes need not tell -0 from +0.
+// CASE largest_magnitude --after=llvm
+// largest_magnitude: call {{.*}} @llvm.maxnum
+// largest_magnitude-NOT: fcmp
+__global__ void largest_magnitude(float *data)
+{
+    float size = fabsf(data[threadIdx.x]);
+    data[threadIdx.x] = fmaxf(size, __shfl_xor_sync(~0U, size, 1));
+}
