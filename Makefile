@@ -19,8 +19,9 @@ $(if $(shell scripts/dependencies $(NEEDS) || echo failed),$(error packages are 
 endif
 
 BUILD_ID := $(shell find src include -type f -print0 2>/dev/null | LC_ALL=C sort -z | xargs -0 sha256sum | sha256sum | cut -c1-16)
+BUILD_ID_FLAG := -DHEDDLE_BUILD_ID='"$(BUILD_ID)"'
 HEDDLE_CFLAGS := -std=c17 -D_GNU_SOURCE -Isrc -Wall -Wextra -Werror -fPIC -fvisibility=hidden \
-	-ffp-contract=off -fno-math-errno -pthread -DHEDDLE_BUILD_ID='"$(BUILD_ID)"'
+	-ffp-contract=off -fno-math-errno -pthread
 
 .DEFAULT_GOAL := all
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
@@ -31,6 +32,7 @@ $(BUILD)/obj/%.o: %.c
 	@$(CC) $(HEDDLE_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # The identifier keys the disk cache, so it must follow every change to the sources.
+$(BUILD)/obj/src/support/version.o: HEDDLE_CFLAGS += $(BUILD_ID_FLAG)
 $(BUILD)/obj/src/support/version.o: $(BUILD)/obj/build-id
 $(BUILD)/obj/build-id: FORCE
 	@mkdir -p $(@D)

@@ -1,6 +1,6 @@
 # The linters. Programs that stand for users' code keep the layout that they came with.
 llvm_tool = $(firstword $(shell for version in 22 21 20 19; do command -v $(1)-$$version; done; true) $(1))
-sources_named = $(shell find $(wildcard src include tests examples bench) -type f \( $(1) \) \
+sources_named = $(shell find $(wildcard src include apps tests examples bench) -type f \( $(1) \) \
 	-not -path 'tests/programs/*' | sort)
 TIDY_TARGETS := $(addprefix tidy/,$(call sources_named,-name '*.c'))
 
@@ -29,5 +29,5 @@ lint-python: $(PYTHON_TOOLS)/bin/mypy
 
 $(TIDY_TARGETS): tidy/%:
 	@echo clang-tidy $*
-	@$(call llvm_tool,clang-tidy) --quiet $* -- $(HEDDLE_CFLAGS) -fno-caret-diagnostics \
+	@$(call llvm_tool,clang-tidy) --quiet $* -- $(HEDDLE_CFLAGS) $(BUILD_ID_FLAG) -fno-caret-diagnostics \
 		-isystem $$($(call llvm_config,$(firstword $(LLVM_VERSIONS))) --includedir)
