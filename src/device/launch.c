@@ -46,6 +46,7 @@ typedef struct {
     uint64_t blocks, blocks_in_unit;
     Watch watch;
     Polling polling;
+    Allocation workspace; /* of a cooperative launch */
 } Launch;
 
 typedef struct {
@@ -56,6 +57,7 @@ typedef struct {
 } Step;
 
 static HOST_THREAD_LOCAL bool handlers_checked;
+static _Atomic uint64_t last_grid_id;
 
 static Context *context_of(const Kernel *kernel)
 {
@@ -222,14 +224,13 @@ static void plan_polling(Launch *launch, uint32_t most_resident, EngineRunner **
 
 /* ---- Submitting ---- */
 
-static uint32_t most_resident(const LaunchRequest *request, uint64_t blocks)
+uint32_t launch_most_resident(const LaunchRequest *request)
 {
     const uint32_t *block = request->block;
     int each = model_resident_blocks(
         settings.model, (int)(block[0] * block[1] * block[2]), FUNCTION_REGISTERS,
         (size_t)request->function->info->shared_size + request->dynamic_shared_size);
-    uint32_t most = (uint32_t)((each ? each : 1) * settings.model->multiprocessors);
-    return blocks < most ? (uint32_t)blocks : most;
+    return (uint32_t)((each ? each : 1) * settings.model->multiprocessors);
 }
 
 static void copy_parameters(char *to, const LaunchRequest *request)
@@ -272,18 +273,40 @@ static void finish(Work *work)
     watchdog_forget(&launch->watch);
     for (EngineRunner *runner; (runner = unpark(&launch->polling));)
         engine_runner_destroy(runner);
+    if (launch->workspace.start)
+        memory_free(&launch->workspace);
+}
+
+/* Cooperative groups expect its size in the first word, and count arrivals in the second. */
+static bool give_workspace(Launch *launch)
+{
+    Context *context = context_of(&launch->kernel);
+    launch->workspace = (Allocation){.size = 2 * sizeof(uint32_t),
+                                     .is_internal = true,
+                                     .context = context,
+                                     .device = context->device};
+    if (memory_allocate(&launch->workspace, sizeof(uint64_t)))
+        return false;
+    *(uint32_t *)launch->workspace.start = (uint32_t)launch->workspace.size;
+    launch->kernel.launch.grid_workspace = launch->workspace.start;
+    return true;
 }
 
 static CUresult enqueue(Stream *stream, const Kernel *kernel, const LaunchRequest *request,
                         uint64_t blocks, EngineTraits traits)
 {
-    uint32_t resident = traits.may_wait ? most_resident(request, blocks) : 0;
+    uint32_t resident = traits.may_wait ? launch_most_resident(request) : 0;
+    resident = blocks < resident ? (uint32_t)blocks : resident;
     size_t head = sizeof(Launch) + (resident * sizeof(EngineRunner *));
     size_t parameter_size = request->function->info->entry->parameter_size;
     Launch *launch = malloc(head + PARAMETER_ALIGNMENT + parameter_size);
     if (!launch)
         return CUDA_ERROR_OUT_OF_MEMORY;
     *launch = (Launch){.work.finish = finish, .kernel = *kernel, .blocks = blocks};
+    if (request->is_cooperative && !give_workspace(launch)) {
+        free(launch);
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
     char *parameters = (char *)launch + head;
     parameters += -(uintptr_t)parameters % PARAMETER_ALIGNMENT;
     launch->kernel.launch.parameters =
@@ -347,6 +370,7 @@ static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *
                                 .symbols = function->module->symbols,
                                 .host = &services,
                                 .owner = context,
+                                .grid_id = ++last_grid_id,
                                 .megahertz = (uint32_t)settings.model->megahertz}};
     CUresult result = prepare(request, &kernel);
     if (result)
@@ -363,7 +387,7 @@ static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *
     EngineTraits traits = engine_traits(kernel.code);
     uint64_t blocks = (uint64_t)grid[0] * grid[1] * grid[2];
     bool is_tiny = !traits.may_wait && blocks <= TINY_COST && traits.cost * blocks <= TINY_COST;
-    if (is_tiny && run_in_caller(stream, &kernel, blocks))
+    if (is_tiny && !request->is_cooperative && run_in_caller(stream, &kernel, blocks))
         return CUDA_SUCCESS;
     return enqueue(stream, &kernel, request, blocks, traits);
 }

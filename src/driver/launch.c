@@ -157,23 +157,36 @@ static bool read_extra(void **extra, LaunchRequest *request)
     return !request->packed || !request->arguments;
 }
 
+static CUresult submit(LaunchRequest *request, CUstream stream, void **extra)
+{
+    DRIVER_TRY(driver_stream(stream, &stream));
+    if (!request->function || request->function->module->context != stream->context)
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (extra && !read_extra(extra, request))
+        return CUDA_ERROR_INVALID_VALUE;
+    const char *mistake = find_mistake(request);
+    if (mistake)
+        return refuse(request, mistake);
+    const uint32_t *grid = request->grid;
+    if (request->is_cooperative &&
+        (uint64_t)grid[0] * grid[1] * grid[2] > launch_most_resident(request)) {
+        refuse(request, "all blocks of a cooperative launch must fit on the device at once");
+        return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
+    }
+    return launch_kernel(stream, request);
+}
+
 CUresult cuLaunchKernel(CUfunction function, unsigned int gridX, unsigned int gridY,
                         unsigned int gridZ, unsigned int blockX, unsigned int blockY,
                         unsigned int blockZ, unsigned int sharedBytes, CUstream stream,
                         void **parameters, void **extra)
 {
-    DRIVER_TRY(driver_stream(stream, &stream));
-    if (!function || function->module->context != stream->context)
-        return CUDA_ERROR_INVALID_HANDLE;
     LaunchRequest request = {.function = function,
                              .grid = {gridX, gridY, gridZ},
                              .block = {blockX, blockY, blockZ},
                              .dynamic_shared_size = sharedBytes,
                              .arguments = parameters};
-    if (extra && !read_extra(extra, &request))
-        return CUDA_ERROR_INVALID_VALUE;
-    const char *mistake = find_mistake(&request);
-    return mistake ? refuse(&request, mistake) : launch_kernel(stream, &request);
+    return submit(&request, stream, extra);
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
@@ -181,23 +194,26 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
 {
     if (!config || (config->numAttrs && !config->attrs))
         return CUDA_ERROR_INVALID_VALUE;
+    LaunchRequest request = {.function = function,
+                             .grid = {config->gridDimX, config->gridDimY, config->gridDimZ},
+                             .block = {config->blockDimX, config->blockDimY, config->blockDimZ},
+                             .dynamic_shared_size = config->sharedMemBytes,
+                             .arguments = parameters};
     /* The other attributes are hints, or permit an overlap that need not happen. */
     for (unsigned i = 0; i < config->numAttrs; i++) {
         CUlaunchAttributeID id = config->attrs[i].id;
         const CUlaunchAttributeValue *value = &config->attrs[i].value;
         if ((unsigned)id > CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN)
             return CUDA_ERROR_INVALID_VALUE;
-        if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE && value->cooperative)
-            return driver_unsupported("a cooperative launch");
+        if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
+            request.is_cooperative = value->cooperative;
         if (id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT)
             return driver_unsupported("a programmatic event");
         if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
             (value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) > 1)
             return driver_unsupported("a cluster of blocks");
     }
-    return cuLaunchKernel(function, config->gridDimX, config->gridDimY, config->gridDimZ,
-                          config->blockDimX, config->blockDimY, config->blockDimZ,
-                          config->sharedMemBytes, config->hStream, parameters, extra);
+    return submit(&request, config->hStream, extra);
 }
 
 CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int gridX, unsigned int gridY,

@@ -117,6 +117,8 @@ static void set_up(VectorRunner *runner, const IrKernel *kernel)
     context->local_size = (uint32_t)thread;
     context->gangs = (uint32_t)gangs;
     context->batch = (uint32_t)batch;
+    context->grid_id = launch->grid_id;
+    context->grid_workspace = launch->grid_workspace;
     context->symbols = launch->symbols;
     context->mailbox = &runner->mailbox;
     context->service = vector_serve;

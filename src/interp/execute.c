@@ -39,6 +39,8 @@ static uint64_t uniform_special(const InterpMachine *machine, IrSpecial which)
     case IR_DYNAMIC_SHARED_SIZE: return launch->dynamic_shared_size;
     case IR_SHARED_SIZE: return machine->program->kernel->shared_size + launch->dynamic_shared_size;
     case IR_LOCAL_SIZE: return machine->local_size;
+    case IR_GRID_ID: return launch->grid_id;
+    case IR_GRID_WORKSPACE: return launch->grid_workspace;
     case IR_SHARED_BASE: return (uintptr_t)machine->shared;
     default: return (uintptr_t)launch->parameters;
     }

@@ -74,6 +74,8 @@ typedef enum {
     IR_DYNAMIC_SHARED_SIZE,
     IR_SHARED_SIZE, /* static and dynamic */
     IR_LOCAL_SIZE,  /* i64 from here on. Bytes of this thread's local memory */
+    IR_GRID_ID,
+    IR_GRID_WORKSPACE,
     IR_SHARED_BASE, /* the generic address of offset 0 in that space */
     IR_LOCAL_BASE,
     IR_PARAM_BASE,

@@ -43,6 +43,8 @@ struct IrLaunch {
     const IrHost *host;
     void *owner;        /* the device's own */
     uint32_t megahertz; /* how fast %clock counts */
+    uint64_t grid_id;
+    uint64_t grid_workspace; /* the address of a cooperative launch's barrier; else 0 */
 };
 
 typedef enum {

@@ -6,10 +6,11 @@
 #include <stdlib.h>
 
 static const char *const special_names[IR_SPECIAL_COUNT] = {
-    "tid.x",       "tid.y",      "tid.z",       "ntid.x",     "ntid.y",
-    "ntid.z",      "ctaid.x",    "ctaid.y",     "ctaid.z",    "nctaid.x",
-    "nctaid.y",    "nctaid.z",   "lane",        "thread",     "dynamic.shared.size",
-    "shared.size", "local.size", "shared.base", "local.base", "param.base",
+    "tid.x",       "tid.y",      "tid.z",   "ntid.x",         "ntid.y",
+    "ntid.z",      "ctaid.x",    "ctaid.y", "ctaid.z",        "nctaid.x",
+    "nctaid.y",    "nctaid.z",   "lane",    "thread",         "dynamic.shared.size",
+    "shared.size", "local.size", "grid.id", "grid.workspace", "shared.base",
+    "local.base",  "param.base",
 };
 
 static const char *const space_names[] = {

@@ -9,6 +9,7 @@ typedef enum {
     FIXED_AXES,
     CORE,
     CORE_AXES,
+    CORE_HIGH,
     WARP,
     LANES,
     CLOCK,
@@ -51,8 +52,9 @@ static const Special specials[] = {
     {"%aggr_smem_size", CORE, IR_SHARED_SIZE},
     {"%reserved_smem_offset_1", RESERVED, 1024},
     /* Where a cooperative launch keeps its barrier; zero tells that this is none. */
-    {"%envreg1", FIXED, 0},
-    {"%envreg2", FIXED, 0},
+    {"%envreg1", CORE_HIGH, IR_GRID_WORKSPACE},
+    {"%envreg2", CORE, IR_GRID_WORKSPACE},
+    {"%gridid", CORE, IR_GRID_ID},
     {"%clusterid", CORE_AXES, IR_BLOCK_INDEX},
     {"%nclusterid", CORE_AXES, IR_GRID_SIZE},
     {"%cluster_ctaid", FIXED_AXES, 0},
@@ -62,7 +64,7 @@ static const Special specials[] = {
     {"%is_explicit_cluster", FALSE, 0},
 };
 
-static const char *const unsupported_stems[] = {"%gridid", "%envreg", "%pm", "%reserved_smem",
+static const char *const unsupported_stems[] = {"%envreg", "%pm", "%reserved_smem",
                                                 "%current_graph_exec"};
 
 static IrValue *lane_mask(IrBuilder *builder, int which)
@@ -104,6 +106,7 @@ static IrValue *read_special(PtxInstruction *in, const Special *special)
     switch (special->kind) {
     case CORE:
     case CORE_AXES: return ir_special(builder, (IrSpecial)(argument + axis));
+    case CORE_HIGH: return ptx_extract(builder, ir_special(builder, (IrSpecial)argument), 32, 32);
     case WARP: return ir_binary_imm(builder, IR_SHR_U, ir_special(builder, IR_THREAD), 5);
     case LANES: return lane_mask(builder, argument);
     case CLOCK: return ptx_helper(builder, (IrHelper)argument, IR_I64, 0, NULL);

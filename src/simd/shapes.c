@@ -68,6 +68,7 @@ static Shape special_shape(const Unit *unit, const IrValue *value)
     }
     case IR_BLOCK_INDEX: return uniform(unit, bits_below(blocks, 32), true);
     case IR_GRID_SIZE: return uniform(unit, bits_below(blocks + 1, 32), true);
+    case IR_GRID_ID: return uniform(unit, bits_unknown(64), true);
     case IR_LOCAL_SIZE: return uniform(unit, aligned(bits_below(INT32_MAX, 64), 16), true);
     default:
         if (value->imm < IR_LANE)

@@ -88,6 +88,7 @@ typedef struct {
     uint32_t gangs;         /* in a block */
     uint32_t batch;
     uint32_t alive; /* when stepped: the gang's lanes that have not exited */
+    uint64_t grid_id, grid_workspace;
     const uint64_t *symbols;
     SimdMailbox *mailbox;
     SimdService *service;

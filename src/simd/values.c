@@ -191,6 +191,8 @@ static IrValue *special(Emitter *emitter, unsigned which)
     case IR_DYNAMIC_SHARED_SIZE: return emit_context(emitter, IR_I32, CONTEXT(dynamic_shared_size));
     case IR_LOCAL_SIZE:
         return ir_resize(to, emit_context(emitter, IR_I32, CONTEXT(local_size)), 64, false);
+    case IR_GRID_ID: return emit_context(emitter, IR_I64, CONTEXT(grid_id));
+    case IR_GRID_WORKSPACE: return emit_context(emitter, IR_I64, CONTEXT(grid_workspace));
     case IR_SHARED_BASE:
         return ir_binary(to, IR_ADD, ir_special(to, which), emitter->facts[GANG_SHARED]);
     case IR_LOCAL_BASE:

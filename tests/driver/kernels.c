@@ -139,9 +139,9 @@ TEST(parameters_may_be_large)
 }
 
 TEST(what_is_not_built_says_so,
-     .output = "heddle: a cooperative launch is not supported on the CPU device\n")
+     .output = "heddle: a cluster of blocks is not supported on the CPU device\n")
 {
-    EQUAL(cuLaunchCooperativeKernel(kernel("store"), 1, 1, 1, 1, 1, 1, 0, NULL, NULL),
+    EQUAL(cuFuncSetAttribute(kernel("store"), CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH, 2),
           CUDA_ERROR_NOT_SUPPORTED);
 }
 
