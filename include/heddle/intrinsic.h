@@ -9,6 +9,14 @@
 #define __HEDDLE_INLINE static inline __attribute__((always_inline, nodebug))
 #define __HEDDLE_DEVICE __HEDDLE_INLINE __device__
 #define __HEDDLE_BOTH __HEDDLE_INLINE __host__ __device__
+#define __HEDDLE_METHOD __device__ __attribute__((always_inline, nodebug))
+
+/* In the host's pass device code is only parsed, so there any choice will do. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+#define __HEDDLE_HAS_SM_80 0
+#else
+#define __HEDDLE_HAS_SM_80 1
+#endif
 
 /*
  * Marks a function that programs often define for themselves, such as min or atomicAdd for double.

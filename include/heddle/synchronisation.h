@@ -137,7 +137,7 @@ __HEDDLE_MATCH(long long, long long, 64)
 __HEDDLE_MATCH(unsigned long long, long long, 64)
 __HEDDLE_MATCH(double, long long, 64)
 
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+#if !__HEDDLE_HAS_SM_80
 #define __HEDDLE_FROM_SM_80 __attribute__((unavailable("compile with -arch=sm_80 or later")))
 #else
 #define __HEDDLE_FROM_SM_80
