@@ -74,7 +74,8 @@ void ir_outline(IrModule *module, IrFunction *function, uint32_t size);
 /*
  * What a reader calls on each function that it has finished: gives its loops one entry each, gives
  * it SSA form, drops dead values, and orders its blocks as ir_analyse_loops() does. Running the
- * earliest waiting block first then makes lanes reconverge.
+ * earliest waiting block first then makes lanes reconverge. An uncached load that a loop repeats
+ * at one address becomes a relaxed one.
  */
 void ir_finish_function(IrFunction *function);
 

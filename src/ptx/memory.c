@@ -21,7 +21,8 @@ uint32_t ptx_take_ordering(PtxInstruction *in, IrAccess *access)
     access->scope = scope < 0 ? IR_SCOPE_DEVICE : scopes[scope];
     if (ptx_take(in, "cv") && access->order == IR_ORDER_PLAIN)
         access->order = IR_ORDER_VOLATILE;
-    ptx_ignore(in, "ca cg cs lu wb wt mmio L1::evict_normal L1::evict_unchanged L1::evict_first "
+    access->uncached = ptx_take(in, "cg");
+    ptx_ignore(in, "ca cs lu wb wt mmio L1::evict_normal L1::evict_unchanged L1::evict_first "
                    "L1::evict_last L1::no_allocate L2::evict_normal L2::evict_first L2::evict_last "
                    "L2::64B L2::128B L2::256B");
     return ptx_take(in, "L2::cache_hint");

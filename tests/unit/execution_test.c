@@ -160,6 +160,13 @@ static const Case cases[] = {
              "spin: atom.global.add.u32 %r1, [%in+4], 1; st.volatile.global.u32 [%in+8], %r1;\n"
              "ld.volatile.global.u32 %r0, [%in]; setp.eq.u32 %p2, %r0, 0; @%p2 bra spin;",
      .expected = flag_value},
+    {"a spin on an uncached load gives way",
+     {2},
+     {40},
+     .body = "setp.eq.u32 %p1, %g, 79; @%p1 st.global.cg.u32 [%in], 77;\n"
+             "spin: cvta.to.global.u64 %d1, %in; ld.global.cg.u32 %r0, [%d1];\n"
+             "setp.eq.u32 %p2, %r0, 0; @%p2 bra spin;",
+     .expected = flag_value},
     {"each block waits for the next",
      {5},
      {40},
