@@ -3,7 +3,8 @@
 
 #include <dlfcn.h>
 
-enum { LIMIT_STACK_SIZE = 0, JIT_MAX_REGISTERS = 0, JIT_ERROR_LOG = 5, JIT_ERROR_LOG_SIZE = 6 };
+enum { LIMIT_STACK_SIZE = 0 };
+enum { JIT_MAX_REGISTERS = 0, JIT_ERROR_LOG = 5, JIT_ERROR_LOG_SIZE = 6, JIT_OPTIMISATION = 7 };
 
 static struct {
     int (*init)(unsigned flags);
@@ -76,17 +77,17 @@ static bool run_kernel(void *kernel, FuzzLaunch launch, uint64_t memory, const u
            succeeds(cuda.copy_out(out, memory, launch.out_size), "running", why);
 }
 
-Verdict fuzz_run_on_driver(const char *library, const FuzzCase *test, const uint8_t *in,
+Verdict fuzz_run_on_driver(const FuzzWorker *worker, const FuzzCase *test, const uint8_t *in,
                            uint8_t *out, Diagnostic *why)
 {
-    if (!cuda.context && !open_driver(library, why))
+    if (!cuda.context && !open_driver(worker->driver, why))
         return VERDICT_DECLINED;
     char log[512] = "";
     void *module, *kernel;
     /* With more registers than this, a block of 1024 threads would not fit. */
-    int options[] = {JIT_MAX_REGISTERS, JIT_ERROR_LOG, JIT_ERROR_LOG_SIZE};
-    void *values[] = {(void *)64, log, (void *)sizeof log};
-    int error = cuda.load(&module, test->text, 3, options, values);
+    int options[] = {JIT_MAX_REGISTERS, JIT_ERROR_LOG, JIT_ERROR_LOG_SIZE, JIT_OPTIMISATION};
+    void *values[] = {(void *)64, log, (void *)sizeof log, NULL};
+    int error = cuda.load(&module, test->text, worker->unoptimised ? 4 : 3, options, values);
     if (error) {
         diagnostic_set(why, "CUDA error %d while loading: %s", error, log);
         return VERDICT_DECLINED;

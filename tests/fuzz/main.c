@@ -22,6 +22,7 @@ static const char usage[] =
     "  --width N      this gang width, not a random one\n"
     "  --target NAME  this target, not a random one\n"
     "  --driver FILE  compare with this CUDA driver (libcuda.so.1), not with vector code\n"
+    "  --unoptimised  tell that driver not to optimise\n"
     "  --strict       a declined kernel is a failure\n"
     "  --failures N   stop after this many (5)\n"
     "  --shrink N     seconds to spend on making each failure small (60)\n"
@@ -35,7 +36,7 @@ enum { DECLINES_SHOWN = 5, LEAST_PERCENT_RUN = 90 };
 typedef struct {
     uint64_t seed, count, jobs, size, width, failures, shrink, timeout;
     const char *target, *driver, *save;
-    bool strict, counts, print;
+    bool unoptimised, strict, counts, print;
 } Options;
 
 /* Shared by the jobs. */
@@ -76,6 +77,7 @@ static void apply_options(const Options *options, FuzzLaunch *launch)
 static FuzzWorker make_worker(const Options *options)
 {
     return (FuzzWorker){.driver = options->driver,
+                        .unoptimised = options->unoptimised,
                         .timeout = (unsigned)options->timeout,
                         .desk = fuzz_shared_memory(sizeof(FuzzDesk))};
 }
@@ -222,13 +224,21 @@ static bool parse_options(int count, char **arguments, Options *options)
         const char **text;
         bool *flag;
     } rows[] = {
-        {"seed", .number = &options->seed},         {"count", .number = &options->count},
-        {"jobs", .number = &options->jobs},         {"width", .number = &options->width},
-        {"failures", .number = &options->failures}, {"shrink", .number = &options->shrink},
-        {"timeout", .number = &options->timeout},   {"target", .text = &options->target},
-        {"driver", .text = &options->driver},       {"save", .text = &options->save},
-        {"strict", .flag = &options->strict},       {"counts", .flag = &options->counts},
-        {"print", .flag = &options->print},         {"size", .number = &options->size},
+        {"seed", .number = &options->seed},
+        {"count", .number = &options->count},
+        {"jobs", .number = &options->jobs},
+        {"width", .number = &options->width},
+        {"failures", .number = &options->failures},
+        {"shrink", .number = &options->shrink},
+        {"timeout", .number = &options->timeout},
+        {"target", .text = &options->target},
+        {"driver", .text = &options->driver},
+        {"save", .text = &options->save},
+        {"strict", .flag = &options->strict},
+        {"counts", .flag = &options->counts},
+        {"print", .flag = &options->print},
+        {"size", .number = &options->size},
+        {"unoptimised", .flag = &options->unoptimised},
     };
     struct option known[sizeof rows / sizeof *rows + 1] = {0};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)

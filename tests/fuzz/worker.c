@@ -104,9 +104,8 @@ static Verdict run_both(const FuzzWorker *worker, uint8_t *in, uint8_t *expected
     if (reference.status != HARNESS_DONE)
         return VERDICT_NO_REFERENCE;
     desk->has_reference = true;
-    Verdict verdict = worker->driver
-                          ? fuzz_run_on_driver(worker->driver, test, in, found, &desk->why)
-                          : run_vector_code(desk, in, found);
+    Verdict verdict = worker->driver ? fuzz_run_on_driver(worker, test, in, found, &desk->why)
+                                     : run_vector_code(desk, in, found);
     if (verdict != VERDICT_AGREES)
         return verdict;
     return compare((uint32_t *)expected, (uint32_t *)found, test->launch.out_size / 4, &desk->why);

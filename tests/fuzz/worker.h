@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     const char *driver; /* a libcuda to compare with; NULL: the vector engine */
+    bool unoptimised;   /* whether that driver is told not to optimise */
     unsigned timeout;   /* seconds for one case */
     FuzzDesk *desk;
     pid_t child;
@@ -41,7 +42,7 @@ Verdict fuzz_judge(FuzzWorker *worker);
 void fuzz_worker_stop(FuzzWorker *worker);
 
 /* driver.c. Leaves the kernel's memory in `out`. */
-Verdict fuzz_run_on_driver(const char *library, const FuzzCase *test, const uint8_t *in,
+Verdict fuzz_run_on_driver(const FuzzWorker *worker, const FuzzCase *test, const uint8_t *in,
                            uint8_t *out, Diagnostic *why);
 
 #endif
