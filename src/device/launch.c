@@ -330,7 +330,6 @@ static CUresult prepare(const LaunchRequest *request, Kernel *kernel)
                            "cannot reach, so it runs slowly, with each access checked",
                            function->name, address);
         source = module_interpreted(function);
-        kernel->launch.host = &services_checked;
         if (!source)
             return CUDA_ERROR_OUT_OF_MEMORY;
     }

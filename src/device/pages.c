@@ -8,11 +8,13 @@
  */
 #include "device/pages.h"
 
+#include "ir/kernel.h"
+
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#define RANGE_START ((uintptr_t)0x20 << 40)
-#define RANGE_SIZE ((uintptr_t)8 << 40)
+#define RANGE_START ((uintptr_t)IR_DEVICE_PREFIX << IR_DEVICE_SHIFT)
+#define RANGE_SIZE ((uintptr_t)1 << IR_DEVICE_SHIFT)
 
 enum {
     PAGE = 4096,

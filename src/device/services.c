@@ -4,10 +4,9 @@
 #include "device/context.h"
 #include "device/guard.h"
 #include "device/memory.h"
-#include "device/pages.h"
 #include "device/print.h"
 
-enum { ASSERTION_SIZE = 4096 };
+enum { ASSERTION_SIZE = 4096, FIRST_PAGES = 1 << 16 };
 
 static int print(const IrLaunch *launch, const char *format, const void *arguments)
 {
@@ -70,11 +69,12 @@ static void fault(const IrLaunch *launch, IrFault kind, const char *detail)
 static bool allows(const IrLaunch *launch, uint64_t address)
 {
     (void)launch;
+    if (address < FIRST_PAGES) /* it faults by itself, and is then called a null pointer */
+        return true;
     guard_hold();
-    bool known = pages_cover(address) || memory_find(address, &(Allocation){0});
+    bool known = memory_find(address, &(Allocation){0});
     guard_release();
     return known;
 }
 
-const IrHost services = {print, assertion, allocate, release, fault, NULL};
-const IrHost services_checked = {print, assertion, allocate, release, fault, allows};
+const IrHost services = {print, assertion, allocate, release, fault, allows};

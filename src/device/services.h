@@ -6,6 +6,5 @@
 
 /* A launch that uses these has its Context as `owner`. */
 extern const IrHost services;
-extern const IrHost services_checked; /* these refuse the host's own memory */
 
 #endif

@@ -1,6 +1,8 @@
 /* What vector code leaves to C, through its mailbox. */
 #include "engine/vector.h"
 
+#include <inttypes.h>
+
 static const char beyond_shared[] =
     "a store beyond the block's shared memory; a launch gives its dynamic size in bytes";
 
@@ -36,6 +38,27 @@ static void evaluate_warp(SimdMailbox *mailbox, uint32_t lanes, IrOp op, uint64_
         mailbox->results[lane] = exchange.result[lane];
 }
 
+static bool holds(const VectorArea *area, uint64_t address)
+{
+    return address - (uintptr_t)(area->start + area->guard) < area->size;
+}
+
+static void check_reach(const VectorRunner *runner, uint64_t address)
+{
+    const IrLaunch *launch = runner->launch;
+    if (!launch->host->allows || holds(&runner->shared, address) ||
+        holds(&runner->local, address) ||
+        address - (uintptr_t)launch->parameters < runner->code->plan->parameter_size ||
+        launch->host->allows(launch, address))
+        return;
+    Diagnostic detail;
+    diagnostic_set(&detail,
+                   "a pointer read from memory led to 0x%" PRIx64
+                   ", which is not memory that CUDA allocated",
+                   address);
+    vector_fault(runner, IR_FAULT_ADDRESS, detail.text);
+}
+
 void vector_serve(SimdMailbox *mailbox, uint64_t request, uint64_t mask, uint64_t a, uint64_t b,
                   uint64_t c)
 {
@@ -43,6 +66,7 @@ void vector_serve(SimdMailbox *mailbox, uint64_t request, uint64_t mask, uint64_
     uint32_t lanes = (uint32_t)mask;
     switch ((SimdRequest)request) {
     case SIMD_FAULT: vector_fault(runner, (IrFault)a, a == IR_FAULT_ADDRESS ? beyond_shared : NULL);
+    case SIMD_REACH: check_reach(runner, b); break;
     case SIMD_HELPER: call_helper(runner, lanes, (IrHelper)a, (uint32_t)b, (uint32_t)c); break;
     case SIMD_ATOMIC: vector_atomics(runner, lanes, (IrAtomic)a, (unsigned)b, (IrOrder)c); break;
     case SIMD_WARP: evaluate_warp(mailbox, lanes, (IrOp)a, b); break;

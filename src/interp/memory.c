@@ -50,7 +50,8 @@ static void check_with_host(const InterpGroup *group, uint32_t size, const Inter
     uint32_t parameter_size = machine->program->kernel->entry->parameter_size;
     EACH_LANE (lane, group->lanes) {
         uint64_t place = places[lane];
-        if (place - (uintptr_t)machine->memory >= machine->capacity &&
+        if (place >> IR_DEVICE_SHIFT != IR_DEVICE_PREFIX &&
+            place - (uintptr_t)machine->memory >= machine->capacity &&
             place - (uintptr_t)launch->parameters >= parameter_size &&
             !launch->host->allows(launch, place))
             interp_fault(group, lane, IR_FAULT_ADDRESS,

@@ -19,6 +19,9 @@ typedef struct {
 
 IrKernel *ir_kernel_create(Arena *arena, const IrModule *module, const IrFunction *entry);
 
+/* Where a device puts its memory if it can, so that a shift tells most pointers from the host's. */
+enum { IR_DEVICE_SHIFT = 43, IR_DEVICE_PREFIX = 4 };
+
 typedef struct IrLaunch IrLaunch;
 
 /* What a kernel asks of its device. Any worker may call these at any time. */
@@ -30,7 +33,7 @@ typedef struct {
     void (*release)(const IrLaunch *launch, void *memory);
     /* Does not return: the device unwinds to where it called the engine. `detail` may be NULL. */
     void (*fault)(const IrLaunch *launch, IrFault fault, const char *detail);
-    /* May be NULL. If not, the interpreter asks it about each address that is not a block's own. */
+    /* May be NULL. Asked about addresses that are no block's own and lack IR_DEVICE_PREFIX. */
     bool (*allows)(const IrLaunch *launch, uint64_t address);
 } IrHost;
 

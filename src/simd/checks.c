@@ -1,7 +1,7 @@
 /*
- * What faults on a GPU and not on a CPU: a misaligned access, and a store beyond the block's shared
- * memory. What known bits do not prove is tested without a branch. The kernel runs on, and fails at
- * its end.
+ * What faults on a GPU and not on a CPU: a misaligned access, a store beyond the block's shared
+ * memory, and a host pointer that was read from memory. What known bits do not prove is tested and
+ * noted. The kernel runs on, and fails at its end.
  */
 #include "simd/emit.h"
 
@@ -72,4 +72,47 @@ void emit_shared_bound_test(Emitter *emitter, const IrValue *access)
     IrValue *beyond = ir_binary(to, IR_LE_S, emit_splat(emitter, size, emitter->width), ends);
     note(emitter, emitter->overflowed,
          ir_binary(to, IR_AND, emit_to_bits(emitter, beyond), emitter->mask));
+}
+
+static IrValue *is_foreign(IrBuilder *to, IrValue *address)
+{
+    return ir_binary_imm(to, IR_NE, ir_binary_imm(to, IR_SHR_U, address, IR_DEVICE_SHIFT),
+                         IR_DEVICE_PREFIX);
+}
+
+/* A cheap look at the pointer picks the addresses that the engine is asked about. */
+void emit_reach_test(Emitter *emitter, const IrValue *access)
+{
+    IrBuilder *to = emitter->to;
+    const Unit *unit = emitter->unit;
+    const IrValue *pointer = access->operands[0];
+    while (pointer->op == IR_ADD && simd_shape(unit, pointer).lazy)
+        pointer = simd_pointer_term(unit, pointer);
+    IrValue *lanes = emitter->mask, *suspect;
+    if (simd_shape(unit, pointer).run) {
+        suspect = is_foreign(to, emit_lane(emitter, pointer, 0));
+    } else {
+        IrValue *foreign = emit_to_bits(emitter, is_foreign(to, emit_vector(emitter, pointer)));
+        lanes = ir_binary(to, IR_AND, foreign, lanes);
+        suspect = ir_binary_imm(to, IR_NE, lanes, 0);
+    }
+    Fork fork = emit_if(emitter, suspect, IR_ODDS_UNLIKELY);
+    IrValue *address = emit_extract(emitter, emit_vector(emitter, access->operands[0]),
+                                    ir_unary(to, IR_CTZ, lanes));
+    ir_set(to, emitter->stray, ir_binary_imm(to, IR_ADD, address, access->imm));
+    emit_end(emitter, &fork);
+}
+
+void emit_verdicts(Emitter *emitter)
+{
+    IrBuilder *to = emitter->to;
+    emitter->mask = emit_i32(emitter, 1);
+    emit_fault_if(emitter, ir_binary_imm(to, IR_NE, ir_get(to, emitter->misaligned), 0),
+                  IR_FAULT_MISALIGNED);
+    emit_fault_if(emitter, ir_binary_imm(to, IR_NE, ir_get(to, emitter->overflowed), 0),
+                  IR_FAULT_ADDRESS);
+    IrValue *stray = ir_get(to, emitter->stray);
+    Fork fork = emit_if(emitter, ir_binary_imm(to, IR_NE, stray, 0), IR_ODDS_UNLIKELY);
+    emit_request(emitter, SIMD_REACH, 0, stray, NULL);
+    emit_end(emitter, &fork);
 }

@@ -30,6 +30,7 @@ typedef struct {
     IrValue *mask;       /* i32: the lanes that run the code being written; never 0 */
     uint32_t misaligned; /* a variable: not 0 once an address was */
     uint32_t overflowed; /* likewise, once a store went beyond shared memory */
+    uint32_t stray;      /* the last address used that may be the host's, or 0 */
     uint32_t results;    /* the first variable of a function's results */
 
     /* The region being written. */
@@ -124,6 +125,8 @@ void emit_fence(const Emitter *emitter, IrOrder order, IrScope scope);
 void emit_alignment_test(Emitter *emitter, const IrValue *address, uint64_t offset, unsigned bytes);
 void emit_base_alignment_test(Emitter *emitter, const IrValue *access); /* if its pattern holds */
 void emit_shared_bound_test(Emitter *emitter, const IrValue *access);
+void emit_reach_test(Emitter *emitter, const IrValue *access);
+void emit_verdicts(Emitter *emitter); /* at the function's end */
 
 /* lanes.c: accesses whose lanes go their own ways. `rare` ones are made small, not fast. */
 void emit_gather(Emitter *emitter, const IrValue *load, bool rare, IrValue **results);

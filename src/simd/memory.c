@@ -347,6 +347,8 @@ void emit_access(Emitter *emitter, const IrValue *access)
 {
     if (access->op != IR_LOAD && access->access.space == IR_SPACE_SHARED)
         emit_shared_bound_test(emitter, access);
+    if (emitter->unit->first_through[access->id])
+        emit_reach_test(emitter, access);
     if (access->op == IR_ATOMIC) {
         emit_atomic(emitter, access);
         return;

@@ -8,35 +8,6 @@
  */
 #include "simd/unit.h"
 
-enum { PARAMETER_ROOTS = 48, SYMBOL_ROOTS = 15, UNKNOWN_ROOT = 63 };
-
-/* For each 64-bit value, a bit for each argument or variable that it may point into. */
-static const uint64_t *find_roots(const Unit *unit)
-{
-    uint64_t *roots = ARENA_NEW(unit->vectoriser->arena, uint64_t, unit->source->value_count);
-    for (bool changed = true; changed;) {
-        changed = false;
-        UNIT_EACH_VALUE (value, unit) {
-            uint64_t found = 0;
-            uint32_t offset;
-            if (value->type.bits != 64)
-                continue;
-            if (simd_parameter_offset(value, &offset))
-                found = (uint64_t)1 << offset / 8 % PARAMETER_ROOTS;
-            else if (value->op == IR_SYMBOL)
-                found = (uint64_t)1 << (PARAMETER_ROOTS + value->imm % SYMBOL_ROOTS);
-            else if (value->op == IR_ADD || value->op == IR_PHI || value->op == IR_SELECT)
-                for (uint32_t i = 0; i < value->count; i++)
-                    found |= roots[value->operands[i]->id];
-            else if (!ir_op_is(value->op, OP_LANEWISE))
-                found = (uint64_t)1 << UNKNOWN_ROOT;
-            changed |= found != roots[value->id];
-            roots[value->id] = found;
-        }
-    }
-    return roots;
-}
-
 /* Groups the values that control flow connects without passing a barrier. */
 static uint32_t *find_intervals(const Unit *unit)
 {
@@ -61,7 +32,7 @@ static bool same_address(const IrValue *a, const IrValue *b)
 void simd_find_races(Unit *unit)
 {
     Arena *arena = unit->vectoriser->arena;
-    const uint64_t *roots = find_roots(unit);
+    const uint64_t *roots = unit->roots;
     uint32_t *intervals = find_intervals(unit);
     uint64_t written = 0;
     IrValueList writes = {0};

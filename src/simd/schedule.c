@@ -330,17 +330,14 @@ void simd_emit(Unit *unit)
         ir_variable_create(target, target->results.items[i]);
     emitter.misaligned = add_variables(target, IR_I32, 1);
     emitter.overflowed = add_variables(target, IR_I32, 1);
+    emitter.stray = add_variables(target, IR_I64, 1);
     emitter.waiting = add_variables(target, IR_I32, unit->source->blocks.count);
     if (target->is_kernel)
         write_kernel(&emitter);
     else
         write_function(&emitter);
 
-    emitter.mask = emit_i32(&emitter, 1);
-    emit_fault_if(&emitter, ir_binary_imm(&to, IR_NE, ir_get(&to, emitter.misaligned), 0),
-                  IR_FAULT_MISALIGNED);
-    emit_fault_if(&emitter, ir_binary_imm(&to, IR_NE, ir_get(&to, emitter.overflowed), 0),
-                  IR_FAULT_ADDRESS);
+    emit_verdicts(&emitter);
     IrValue **results = ARENA_NEW(arena, IrValue *, target->results.count);
     for (uint32_t i = 0; i < target->results.count; i++)
         results[i] = ir_get(&to, emitter.results + i);

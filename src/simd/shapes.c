@@ -191,6 +191,7 @@ void simd_find_shapes(Unit *unit)
 {
     const IrFunction *function = unit->source;
     Arena *arena = unit->vectoriser->arena;
+    simd_find_roots(unit);
     simd_find_races(unit);
     unit->shapes = ARENA_NEW(arena, Shape, function->value_count);
     unit->joins = ARENA_NEW(arena, uint8_t, function->blocks.count);

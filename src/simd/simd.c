@@ -91,6 +91,7 @@ static bool prepare(Unit *unit, Diagnostic *why)
     simd_place_points(unit);
     simd_find_shapes(unit);
     simd_find_possible_lanes(unit);
+    simd_find_loaded_pointers(unit);
     simd_find_uses(unit);
     simd_assign_slots(unit);
     unit->copies_twice = simd_is_worth_two_copies(unit);

@@ -76,6 +76,8 @@ typedef struct {
     uint8_t *joins;       /* by block, a bit for each Level: threads that diverged meet here */
     uint32_t *possible;   /* by block: the lanes that may ever run it */
     EdgeLanes *takers;    /* by block: those that may leave it on each side */
+    uint64_t *roots;      /* by value id: a bit for each thing that it may point into */
+    bool *first_through;  /* by value id: the first access through a pointer read from memory */
     bool *racy;           /* by value id: a load whose memory may change under the block */
     bool *used;           /* by value id */
     bool *escapes;        /* by value id: needed outside its block */
@@ -167,6 +169,11 @@ typedef struct {
 
 /* Marks where threads that part at the end of `block` meet, and where they run apart. */
 void simd_diverge(const Divergence *divergence, const IrBlock *block);
+
+/* roots.c */
+void simd_find_roots(Unit *unit);
+void simd_find_loaded_pointers(Unit *unit);
+const IrValue *simd_pointer_term(const Unit *unit, const IrValue *sum); /* the loaded one */
 
 /* races.c */
 void simd_find_races(Unit *unit);

@@ -96,6 +96,36 @@ TEST(host_memory_is_followed_through_calls, .output = "heddle: kernel overflow w
     EQUAL(cuCtxSynchronize(), CUDA_ERROR_ILLEGAL_ADDRESS);
 }
 
+static void store_through_a_host_pointer(void)
+{
+    static uint32_t words[32], registered[32];
+    uint64_t *rows = pinned(2 * sizeof *rows);
+    OK(cuMemHostRegister(registered, sizeof registered, 0));
+    rows[0] = (uintptr_t)words;
+    OK(launch("store_through", 1, 32, NULL, (uintptr_t)rows, 0));
+    OK(cuCtxSynchronize());
+    rows[0] = (uintptr_t)registered;
+    rows[1] = (uintptr_t)words;
+    OK(launch("store_through", 1, 32, NULL, (uintptr_t)rows, 1));
+    OK(cuCtxSynchronize());
+    EQUAL(registered[31], 1);
+    rows[0] = zeroed(sizeof words);
+    OK(launch("store_through", 1, 32, NULL, (uintptr_t)rows, 2));
+    EQUAL(cuCtxSynchronize(), CUDA_ERROR_ILLEGAL_ADDRESS);
+}
+
+TEST(a_host_pointer_in_memory_faults_in_vector_code, .environment = "HEDDLE_ENGINE=simd",
+     .output = "heddle: kernel store_through failed: illegal address: a pointer read from memory*")
+{
+    store_through_a_host_pointer();
+}
+
+TEST(a_host_pointer_in_memory_faults_in_the_interpreter, .environment = "HEDDLE_ENGINE=interp",
+     .output = "heddle: kernel store_through failed: illegal address: 4-byte store at 0x*")
+{
+    store_through_a_host_pointer();
+}
+
 TEST(endless_recursion_is_a_fault, .output = "heddle: kernel overflow failed: stack overflow*")
 {
     OK(launch("overflow", 2, 32, NULL, zeroed(4), 0));
