@@ -29,3 +29,6 @@ void *app_resize(void *memory, size_t count, size_t size);
 APP_PRINTF(1) char *app_format(const char *format, ...);
 
 double app_seconds(void);
+
+/* Ends the program as the signal would have, but leaves no half-written file. */
+void app_die_of(int signal_number);

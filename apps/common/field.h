@@ -18,6 +18,7 @@ typedef struct {
     double spacing;
 } FieldGrid;
 
+size_t field_type_size(FieldType type);
 double field_value(const Field *field, size_t index);
 
 /* VTK's XML image format if the path ends in .vti, else its legacy one. */

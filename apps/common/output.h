@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-/* Write to the stream with no checks: output_close makes them. */
+/* Write to the stream with no checks: output_close makes them. The path "-" is standard output. */
 FILE *output_open(const char *path);
 void output_close(FILE *stream);
 
@@ -12,3 +12,6 @@ void output_check(const char *path);
 
 /* With its parents. */
 void output_make_folder(const char *path);
+
+/* Removes the files that are still open. Safe in a signal handler. */
+void output_abandon(void);

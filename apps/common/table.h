@@ -13,15 +13,17 @@
 enum { TABLE_MOST_NAMED_COLUMNS = 32 };
 
 typedef struct {
-    const char *name;
-    bool optional; /* these come last; an absent one reads as 0 */
-    bool label;    /* its cells are any text; the value is an index into the table's labels */
+    const char *name; /* with any other names, as in "d|rhs" */
+    bool optional;    /* these come last; an absent one reads as 0 */
+    bool label;       /* its cells are any text; the value is an index into the table's labels */
+    bool sparse;      /* an empty cell reads as NaN */
 } TableColumn;
 
 typedef struct {
     size_t rows, columns;
     double *values; /* values[row * columns + column] */
     long *lines;    /* where each row stood in the file */
+    bool has_header;
     bool present[TABLE_MOST_NAMED_COLUMNS];
     char **labels; /* in the order of their first use */
     size_t label_count;
