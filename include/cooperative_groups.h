@@ -1,0 +1,11 @@
+/* Cooperative groups: the threads that work together, as a value. */
+#ifndef _COOPERATIVE_GROUPS_H_
+#define _COOPERATIVE_GROUPS_H_
+
+#include "cuda_runtime.h"
+
+#ifdef __CUDA__
+#include "heddle/groups/partitions.h"
+#endif
+
+#endif
