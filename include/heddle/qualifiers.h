@@ -2,6 +2,8 @@
 #ifndef HEDDLE_QUALIFIERS_H
 #define HEDDLE_QUALIFIERS_H
 
+#include "old_spellings.h"
+
 #if defined(__clang__) && defined(__CUDA__)
 
 #ifndef __CUDACC__

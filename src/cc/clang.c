@@ -44,7 +44,10 @@ static void add_warnings(const Build *build, Words *command)
 {
     WORDS_ADD(build->arena, command, "-Wno-everything", "-Wreturn-type", "-Wreturn-stack-address",
               "-Wdivision-by-zero", "-Wnon-pod-varargs", "-Wformat-insufficient-args",
-              "-Wmacro-redefined", "-W#warnings", "-W#pragma-messages");
+              "-Wmacro-redefined", "-W#warnings", "-W#pragma-messages", "-Wdeprecated-declarations",
+              "-Wno-error=deprecated-declarations");
+    /* Remedies are found from the errors, so all are wanted. */
+    WORDS_ADD(build->arena, command, "-ferror-limit=200", "-fmacro-backtrace-limit=0");
 }
 
 static void add_host_flags(const Build *build, Words *command)
@@ -62,7 +65,7 @@ static void add_host_flags(const Build *build, Words *command)
               "-Wno-unused-command-line-argument", "-Wno-ignored-optimization-argument",
               "-Wno-vla-cxx-extension", "-Wno-missing-braces", "-Wno-unused-private-field",
               "-Wno-unused-const-variable", "-Wno-unneeded-internal-declaration",
-              "-Wno-c++11-narrowing", "-Wno-pass-failed");
+              "-Wno-c++11-narrowing", "-Wno-pass-failed", "-Wno-ignored-attributes");
     if (options->no_warnings)
         WORDS_ADD(build->arena, command, "-w");
 }
@@ -177,7 +180,7 @@ static void add_device_code_flags(const Build *build, Words *command)
     WORDS_ADD(build->arena, command,
               options->device_debug && !options->device_optimization ? "-O0" : "-O3",
               is_on(options->fuse, true) ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off",
-              "-gline-directives-only", "-mllvm", "-unroll-runtime=false", "-w");
+              "-gline-directives-only", "-mllvm", "-unroll-runtime=false", "-Wno-everything");
     if (!is_on(options->precise_division, !options->fast_math))
         WORDS_ADD(build->arena, command, "-mllvm",
                   options->fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1");
@@ -209,6 +212,7 @@ Words clang_device_side(const Build *build, const char *prelude)
     WORDS_ADD(build->arena, &command, "-fno-finite-loops", "-fno-delete-null-pointer-checks");
     add_language_flags(build, &command);
     add_device_code_flags(build, &command);
+    WORDS_ADD(build->arena, &command, "-Wnvcc-compat"); /* a remedy answers it */
     if (is_on(build->options->flush_to_zero, build->options->fast_math))
         WORDS_ADD(build->arena, &command, "-fgpu-flush-denormals-to-zero");
     return command;

@@ -178,10 +178,15 @@ static bool mentions_managed(const Unit *unit)
     return overlay_mentions(unit->build, unit->files, word);
 }
 
+static bool has_failed(const char *messages)
+{
+    return strstr(messages, "error: ") || word_starts_with(messages, "heddle: ");
+}
+
 /* Both sides see nearly the same code, so one side's messages are enough. */
 static const char *messages_of(const Unit *unit)
 {
-    return strstr(unit->host.messages, "error: ") || !*unit->device.messages
+    return has_failed(unit->host.messages) || !has_failed(unit->device.messages)
                ? unit->host.messages
                : unit->device.messages;
 }
@@ -239,10 +244,10 @@ static bool compile_both_sides(Unit *unit)
         const char *undefined = done ? find_undefined(unit) : NULL;
         bool again = !unit->has_managed && mentions_managed(unit);
         unit->has_managed |= again;
-        if (attempts < MAX_ATTEMPTS && undefined)
-            again |= overlay_define(build, &unit->overlay, unit->files, undefined);
-        else if (attempts < MAX_ATTEMPTS && !done)
-            again |= overlay_improve(build, &unit->overlay, unit->files, messages_of(unit));
+        if (attempts < MAX_ATTEMPTS && (!done || *unit->device.messages))
+            again |= overlay_improve(
+                build, &unit->overlay, unit->files,
+                arena_format(build->arena, "%s%s", unit->device.messages, unit->host.messages));
         if (!again && !give_up_prelude(unit, done)) {
             prelude_close(&unit->prelude);
             report(unit, undefined);
@@ -301,14 +306,34 @@ static bool compile_cuda(Build *build, const char *path, Phase phase, const char
            write_object(&unit, output);
 }
 
-static bool run_once(Build *build, Words command, const char *action, const char *path,
-                     const char *output, Words *files)
+static bool preprocess(Build *build, Words command, const char *path, const char *output,
+                       Words *files)
 {
     const char *rule = dependencies_request(build, &command);
-    WORDS_ADD(build->arena, &command, action, path, "-o", output);
+    WORDS_ADD(build->arena, &command, "-E", path, "-o", output);
     bool done = build_run(build, command);
     dependencies_read(build, rule, files);
     return done;
+}
+
+/* nvcc gives C and C++ to gcc, which also accepts more than clang does. */
+static bool compile_plain(Build *build, const Input *input, const char *output, Words *files)
+{
+    Overlay overlay = {0};
+    for (int attempts = 1;; attempts++) {
+        Words command = clang_plain_source(build, input->kind);
+        const char *rule = dependencies_request(build, &command);
+        words_add_all(build->arena, &command, &overlay.flags);
+        WORDS_ADD(build->arena, &command, "-c", input->path, "-o", output);
+        Job job;
+        bool done = build_start(build, &job, command) && build_finish(build, &job);
+        dependencies_read(build, rule, files);
+        if (done || attempts == MAX_ATTEMPTS ||
+            !overlay_improve(build, &overlay, files, job.messages)) {
+            overlay_print(build, &overlay, job.messages);
+            return done;
+        }
+    }
 }
 
 bool compile_source(Build *build, const Input *input, Phase phase, const char *output, Words *files)
@@ -323,9 +348,9 @@ bool compile_source(Build *build, const Input *input, Phase phase, const char *o
     if (input->kind == INPUT_CUDA && !only_text)
         return compile_cuda(build, path, phase, output, files);
     if (input->kind == INPUT_CUDA) /* nvcc -E shows the device side */
-        return run_once(build, clang_device_side(build, NULL), "-E", path, output, files) &&
+        return preprocess(build, clang_device_side(build, NULL), path, output, files) &&
                (phase == PHASE_PREPROCESS ||
-                run_once(build, clang_host_side(build, NULL), "-E", path, output, files));
+                preprocess(build, clang_host_side(build, NULL), path, output, files));
     if (input->kind == INPUT_PTX && only_device) {
         Image ptx = image_read_ptx(build, path, NULL);
         if (ptx.bytes && (!strstr(ptx.bytes, ".version") || !strstr(ptx.bytes, ".target"))) {
@@ -344,6 +369,7 @@ bool compile_source(Build *build, const Input *input, Phase phase, const char *o
         diagnostic_say("%s has no device code; to compile it as CUDA, add -x cu", path);
         return false;
     }
-    return run_once(build, clang_plain_source(build, input->kind), only_text ? "-E" : "-c", path,
-                    output, files);
+    return only_text
+               ? preprocess(build, clang_plain_source(build, input->kind), path, output, files)
+               : compile_plain(build, input, output, files);
 }

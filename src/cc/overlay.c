@@ -67,27 +67,45 @@ static int64_t token_of(const Message *message)
     return message->source ? source_token_at(message->source, message->line, message->column) : -1;
 }
 
+static void attach_note(Complaint *complaint, const Message *note)
+{
+    if (word_starts_with(note->text, "note: called by")) {
+        complaint->is_reached = true;
+    } else if (word_starts_with(note->text, "note: previous") ||
+               word_starts_with(note->text, "note: member declaration")) {
+        complaint->note_source = note->source;
+        complaint->note_token = token_of(note);
+    }
+}
+
 /* All are read before any is answered, because an edit changes how columns map. */
 static void answer_errors(Arena *arena, const Overlay *overlay, const char *messages)
 {
-    static const char error[] = "error: ";
     LIST(Complaint) complaints = {0};
+    Complaint *open = NULL;
+    bool in_expansion = false;
     while (*messages) {
         Message message;
         if (!parse_message(arena, overlay, next_line(arena, &messages), &message))
             continue;
-        if (word_starts_with(message.text, error)) {
+        if (word_starts_with(message.text, "error: ") ||
+            strstr(message.text, REMEDIES_REDECLARED)) {
             LIST_PUSH(arena, complaints,
-                      (Complaint){.text = message.text + strlen(error),
+                      (Complaint){.text = strchr(message.text, ' ') + 1,
                                   .source = message.source,
                                   .token = token_of(&message)});
-        } else if (complaints.count && word_starts_with(message.text, "note: called by")) {
-            complaints.items[complaints.count - 1].is_reached = true;
-        } else if (complaints.count &&
-                   (word_starts_with(message.text, "note: previous") ||
-                    word_starts_with(message.text, "note: member declaration"))) {
-            complaints.items[complaints.count - 1].note_source = message.source;
-            complaints.items[complaints.count - 1].note_token = token_of(&message);
+            open = &complaints.items[complaints.count - 1];
+            in_expansion = true;
+        } else if (!open || !word_starts_with(message.text, "note: ")) {
+            open = NULL;
+        } else if (in_expansion && word_starts_with(message.text, "note: expanded from macro")) {
+            if (message.source) {
+                open->macro_source = message.source;
+                open->macro_token = token_of(&message);
+            }
+        } else {
+            in_expansion = false;
+            attach_note(open, &message);
         }
     }
     for (uint32_t i = 0; i < complaints.count; i++)
@@ -117,6 +135,8 @@ static uint32_t count_edits(const Overlay *overlay)
 static bool write_copies(Build *build, Overlay *overlay)
 {
     overlay->flags = (Words){0};
+    WORDS_ADD(build->arena, &overlay->flags, "-include",
+              build_toolkit_path(build, "include/heddle/remedies.h"));
     for (uint32_t i = 0; i < overlay->sources.count; i++) {
         const Source *source = overlay->sources.items[i];
         if (!source->edits.count || strchr(source->path, ';'))
@@ -146,20 +166,6 @@ static void load_users_files(Build *build, Overlay *overlay, const Words *files,
     }
 }
 
-bool overlay_define(Build *build, Overlay *overlay, const Words *files, const char *signature)
-{
-    const char *end = strchrnul(signature, '(');
-    const char *name = end;
-    while (name > signature && (isalnum((unsigned char)name[-1]) || name[-1] == '_'))
-        name--;
-    name = arena_string(build->arena, name, (size_t)(end - name));
-    uint32_t before = count_edits(overlay);
-    load_users_files(build, overlay, files, "");
-    for (uint32_t i = 0; i < overlay->sources.count; i++)
-        remedies_define_for_device(build->arena, overlay->sources.items[i], name);
-    return count_edits(overlay) > before && write_copies(build, overlay);
-}
-
 bool overlay_improve(Build *build, Overlay *overlay, const Words *files, const char *messages)
 {
     uint32_t before = count_edits(overlay);
@@ -170,16 +176,47 @@ bool overlay_improve(Build *build, Overlay *overlay, const Words *files, const c
     return count_edits(overlay) > before && write_copies(build, overlay);
 }
 
+/* From "warning: 'NAME' is deprecated: gone from CUDA 13; ADVICE [-Wflag]"; see __HEDDLE_OLD. */
+static const char *note_on_old_spelling(Arena *arena, const char *text)
+{
+    static const char warning[] = "warning: ";
+    const char *name_end = strstr(text, " is deprecated: gone from CUDA 13");
+    if (!name_end || !word_starts_with(text, warning))
+        return NULL;
+    text += strlen(warning);
+    const char *advice = strstr(name_end, "gone");
+    return arena_format(arena, "note: %.*s is %.*s", (int)(name_end - text), text,
+                        (int)(strrchr(advice, ' ') - advice), advice);
+}
+
 void overlay_print(const Build *build, const Overlay *overlay, const char *messages)
 {
+    Arena *arena = build->arena;
+    Words noted = {0};
+    const char *includers = ""; /* they come before the message that they belong to */
+    bool is_hidden = false;
     while (*messages) {
-        const char *line = next_line(build->arena, &messages);
+        const char *line = next_line(arena, &messages);
         Message message;
-        if (parse_message(build->arena, overlay, line, &message))
-            fprintf(stderr, "%s:%u:%u: %s\n", message.path, message.line, message.column,
-                    message.text);
-        else if (!strstr(line, " generated when compiling for "))
-            fprintf(stderr, "%s\n", line);
+        if (word_starts_with(line, "In file included from ")) {
+            includers = arena_format(arena, "%s%s\n", includers, line);
+            continue;
+        }
+        if (*line != ' ' && parse_message(arena, overlay, line, &message)) {
+            const char *note = note_on_old_spelling(arena, message.text);
+            if (!word_starts_with(message.text, "note: "))
+                is_hidden = note || strstr(message.text, REMEDIES_REDECLARED);
+            line = arena_format(arena, "%s:%u:%u: %s", message.path, message.line, message.column,
+                                note ? note : message.text);
+            if (note && !words_contain(&noted, note))
+                fprintf(stderr, "%s\n", line);
+            WORDS_ADD(arena, &noted, note);
+        } else if (*line != ' ') {
+            is_hidden = isdigit((unsigned char)*line) && strstr(line, " generated");
+        }
+        if (!is_hidden)
+            fprintf(stderr, "%s%s\n", includers, line);
+        includers = "";
     }
 }
 

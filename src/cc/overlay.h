@@ -13,10 +13,8 @@ typedef struct {
 /* Looks for remedies after a failed compilation. Returns whether it found any that are new. */
 bool overlay_improve(Build *build, Overlay *overlay, const Words *files, const char *messages);
 
-/* The same, when device code calls a function that has no definition there. */
-bool overlay_define(Build *build, Overlay *overlay, const Words *files, const char *signature);
-
-/* Prints clang's messages with the columns of the files as the user wrote them. */
+/* Prints clang's messages with the columns of the files as the user wrote them. A use of
+ * an old spelling takes one line, once. */
 void overlay_print(const Build *build, const Overlay *overlay, const char *messages);
 
 /* Whether the code in any of the files, outside the toolkit, has this word. */

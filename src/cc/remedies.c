@@ -1,6 +1,7 @@
 /* Remedies for source that nvcc accepts and clang does not. */
 #include "cc/remedies.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MAX_STATEMENT_TOKENS = 4096 };
@@ -204,8 +205,8 @@ static bool starts_definition(const Source *source, int64_t name)
 }
 
 /*
- * nvcc only warns of a __host__ __device__ function that calls a host function, until a kernel uses
- * it. clang is as patient with one that is inline, so on the device side it is made so.
+ * nvcc lets a __host__ __device__ function call what only one side has, until the other side uses
+ * it. clang is as patient with one that is inline, so on that other side it is made so.
  */
 static void defer_function(Arena *arena, const Complaint *complaint)
 {
@@ -223,16 +224,132 @@ static void defer_function(Arena *arena, const Complaint *complaint)
             source_is(source, word, "template"))
             return;
     if (!complaint->is_reached)
-        insert_before(arena, source, at, "__HEDDLE_DEVICE_INLINE__ ");
+        insert_before(arena, source, at,
+                      strstr(complaint->text, "to __device__ ") ? "__HEDDLE_HOST_INLINE__ "
+                                                                : "__HEDDLE_DEVICE_INLINE__ ");
 }
 
-void remedies_define_for_device(Arena *arena, Source *source, const char *name)
+/* The first of these marks from `at` on, outside any brackets that open there; or the macro's end.
+ */
+static int64_t find_after(const Source *source, int64_t at, const char *marks)
 {
-    for (int64_t at = 0; at < source->tokens.count; at++)
-        if (source_is(source, at, name) && starts_definition(source, at) &&
-            find_before(source, at, "__device__") < 0 && find_before(source, at, "__host__") < 0 &&
-            find_before(source, at, "__global__") < 0)
-            qualify(arena, source, at, "__host__ __device__ ");
+    for (int depth = 0; at < source->tokens.count; at++) {
+        const Token *token = &source->tokens.items[at];
+        if ((!depth && is_one_of(source, at, marks)) ||
+            (token->starts_line && at > 0 && token[-1].in_directive && !depth))
+            break;
+        depth += is_one_of(source, at, "([{") - is_one_of(source, at, ")]}");
+    }
+    return at;
+}
+
+static bool is_declarator(const Source *source, int64_t name)
+{
+    return source && source_is_name(source, name) && name > 0 &&
+           !is_one_of(source, name - 1, ";{}") &&
+           (source_is(source, name + 1, "(") || source_is(source, name, "operator"));
+}
+
+static bool has_body(const Source *source, int64_t name)
+{
+    return source_is(source, find_after(source, name + 1, ";{"), "{");
+}
+
+/* Declared for the host and again for the device: one function to nvcc, and two to clang. */
+static void join_declarations(Arena *arena, const Complaint *complaint)
+{
+    Source *earlier = complaint->note_source;
+    if (!is_declarator(complaint->source, complaint->token) ||
+        !is_declarator(earlier, complaint->note_token) ||
+        (has_body(complaint->source, complaint->token) && has_body(earlier, complaint->note_token)))
+        return;
+    qualify(arena, complaint->source, complaint->token, "__host__ __device__ ");
+    qualify(arena, earlier, complaint->note_token, "__host__ __device__ ");
+}
+
+static int64_t start_of_declaration(const Source *source, int64_t name)
+{
+    const Token *tokens = source->tokens.items;
+    int64_t at = source_is(source, name - 1, "}") ? partner(source, name - 1, -1) : name;
+    while (at > 0 && !is_one_of(source, at - 1, ";{}") &&
+           !(tokens[at].starts_line && (tokens[at].in_directive || tokens[at - 1].in_directive)))
+        at--;
+    if (!source_is(source, at, "#"))
+        return at;
+    at += 3; /* past #define NAME */
+    bool has_parameters = source_is(source, at, "(") &&
+                          tokens[at].offset == tokens[at - 1].offset + tokens[at - 1].length;
+    return has_parameters ? partner(source, at, 1) + 1 : at;
+}
+
+/*
+ * nvcc does not run the constructor of a __shared__ object. The declaration becomes the members of
+ * a struct that is never constructed, and each name a static reference, which no lambda captures.
+ */
+static void leave_unconstructed(Arena *arena, const Complaint *complaint)
+{
+    Source *source = complaint->source;
+    int64_t start = start_of_declaration(source, complaint->token);
+    int64_t end = find_after(source, complaint->token + 1, ";={");
+    if (start < 0 || start >= complaint->token || !source_is_name(source, complaint->token) ||
+        is_one_of(source, complaint->token - 1, ",(") || is_one_of(source, end, "={") ||
+        source_is(source, complaint->token + 1, "("))
+        return;
+    const char *first = source_spelling(arena, source, complaint->token);
+    const char *rest = arena_format(
+        arena, "; }; __shared__ __heddle::unconstructed<__members_%s> __shared_%s", first, first);
+    for (int64_t at = complaint->token; at < end; at = find_after(source, at + 1, ",;") + 1) {
+        at += source_is(source, at, "*");
+        const char *name = source_spelling(arena, source, at);
+        rest = arena_format(arena, "%s; static constexpr auto &%s = __shared_%s.members.%s", rest,
+                            name, first, name);
+    }
+    for (int64_t at = start; at < complaint->token; at++) {
+        bool is_dropped = source_is(source, at, "static") || source_is(source, at, "__shared__") ||
+                          source_is(source, at, "__device__");
+        const char *kept = is_dropped ? "" : source_spelling(arena, source, at);
+        if (at == start)
+            kept = arena_format(arena, "struct __members_%s { %s", first, kept);
+        if (is_dropped || at == start)
+            source_replace(arena, source, at, kept);
+    }
+    source_replace(arena, source, end - 1,
+                   arena_format(arena, "%s%s", source_spelling(arena, source, end - 1), rest));
+}
+
+/* `%laneid` in an asm that has operands. Only %n0 is nvcc's own. */
+static void double_percents(Arena *arena, const Complaint *complaint)
+{
+    Source *source = complaint->source;
+    int64_t at = complaint->token;
+    while (*source_spelling(arena, source, at - 1) == '"')
+        at--;
+    for (const char *text; *(text = source_spelling(arena, source, at)) == '"'; at++) {
+        char *doubled = ARENA_NEW(arena, char, 2 * strlen(text) + 1);
+        for (char *end = doubled; *text; *end++ = *text++) {
+            if (*text == '%' && text[1] == '%')
+                *end++ = *text++;
+            else if (*text == '%' && (isalpha((unsigned char)text[1]) || text[1] == '_') &&
+                     !(text[1] == 'n' && isdigit((unsigned char)text[2])))
+                *end++ = '%';
+        }
+        source_replace(arena, source, at, doubled);
+    }
+}
+
+/* Arithmetic on `void *`; see heddle/remedies.h. The complaint is at the operator. */
+static void count_bytes(Arena *arena, const Complaint *complaint)
+{
+    Source *source = complaint->source;
+    int64_t at = complaint->token;
+    if (!is_one_of(source, at, "+-") ||
+        (source_is(source, at + 1, source_spelling(arena, source, at)) &&
+         source->tokens.items[at + 1].offset == source->tokens.items[at].offset + 1))
+        return;
+    if (source_is(source, at + 1, "="))
+        source_replace(arena, source, at + 1, "= __heddle::bytewise() =");
+    else
+        insert_before(arena, source, at, "+ __heddle::bytewise() ");
 }
 
 void remedies_answer(Arena *arena, const Complaint *complaint)
@@ -250,8 +367,17 @@ void remedies_answer(Arena *arena, const Complaint *complaint)
         {"' cannot overload __", join_qualifiers},
         {"does not match any declaration", repeat_qualifier},
         {"' in __host__ __device__ function", defer_function},
+        {REMEDIES_REDECLARED, join_declarations},
+        {"initialization is not supported for __shared__", leave_unconstructed},
+        {"invalid % escape in inline assembly", double_percents},
+        {"arithmetic on a pointer to void", count_bytes},
+        {"arithmetic on pointers to void", count_bytes},
     };
-    for (size_t i = 0; complaint->source && complaint->token >= 0 && i < COUNT(remedies); i++)
+    Complaint in_macro = *complaint;
+    in_macro.source = complaint->macro_source;
+    in_macro.token = complaint->macro_token;
+    const Complaint *spelled = in_macro.source ? &in_macro : complaint;
+    for (size_t i = 0; spelled->source && spelled->token >= 0 && i < COUNT(remedies); i++)
         if (strstr(complaint->text, remedies[i].text))
-            remedies[i].apply(arena, complaint);
+            remedies[i].apply(arena, spelled);
 }

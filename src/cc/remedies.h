@@ -10,10 +10,6 @@
 /* Rewrites every `<< <`, `>> >` and braced launch size. */
 void remedies_mend_launches(Arena *arena, Source *source);
 
-/* For a function that device code lacks: marks the definitions of that name that have no qualifier.
- */
-void remedies_define_for_device(Arena *arena, Source *source, const char *name);
-
 /* One of clang's errors, and the earlier declaration that a note points to. */
 typedef struct {
     const char *text;
@@ -21,8 +17,13 @@ typedef struct {
     int64_t token;
     Source *note_source;
     int64_t note_token;
+    Source *macro_source; /* where it is spelled, if in one of the user's macros */
+    int64_t macro_token;
     bool is_reached; /* clang names a caller, so it checked the function only because it is used */
 } Complaint;
+
+/* In the warning about a function that is declared for one side and again for the other. */
+#define REMEDIES_REDECLARED "function overloads are not supported by NVCC"
 
 /* Edits the source if the complaint is one that nvcc would not have made. */
 void remedies_answer(Arena *arena, const Complaint *complaint);

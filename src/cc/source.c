@@ -131,9 +131,12 @@ const char *source_spelling(Arena *arena, const Source *source, int64_t token)
 
 int64_t source_token_at(const Source *source, unsigned line, unsigned column)
 {
-    for (uint32_t i = 0; i < source->tokens.count; i++)
-        if (source->tokens.items[i].line == line && source->tokens.items[i].column == column)
+    for (uint32_t i = 0; i < source->tokens.count; i++) {
+        const Token *token = &source->tokens.items[i];
+        if (token->line == line && column >= token->column &&
+            column < token->column + token->length)
             return i;
+    }
     return -1;
 }
 

@@ -38,8 +38,21 @@ static bool write_module(LLVMModuleRef module, const char *path)
            LLVMWriteBitcodeToFile(module, path) == 0;
 }
 
+/* A static reference to a __shared__ object is never read, and PTX cannot initialize it. */
+static void drop_unused_local_statics(LLVMModuleRef module)
+{
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module), next; global; global = next) {
+        size_t length;
+        next = LLVMGetNextGlobal(global);
+        if (!LLVMGetFirstUse(global) && LLVMIsGlobalConstant(global) &&
+            strncmp(LLVMGetValueName2(global, &length), "_ZZ", strlen("_ZZ")) == 0)
+            LLVMDeleteGlobal(global);
+    }
+}
+
 static bool unfuse(LLVMModuleRef module, const char *path)
 {
+    drop_unused_local_statics(module);
     fusion_restrict(module);
     return write_module(module, path);
 }

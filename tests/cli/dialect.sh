@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# heddle cc: where nvcc's dialect is wider than clang's, and what CUDA 13 has dropped.
+
+test_shared_objects_with_constructors() {
+    prints '7654321 25' heddle run -Xcompiler -Wall "$SAMPLES/constructors.cu"
+    prints '7654321 25' heddle run -G "$SAMPLES/constructors.cu"
+    echo '__global__ void k(int *p) { __shared__ int s = 1; *p = s; }' >a.cu
+    fails 1 'a.cu:1:44: error: init' heddle cc -c a.cu
+}
+
+test_redeclared_functions() {
+    prints '54321 26' heddle run -w "$SAMPLES/redeclared.cu"
+    prints '54321 26' heddle run -w -rdc=true "$SAMPLES/redeclared.cu"
+    heddle cc -ptx "$SAMPLES/redeclared.cu"
+    lacks 'extern .func.*for_device' redeclared.ptx
+}
+
+test_registers_with_one_percent_sign() {
+    cat >a.cu <<'END'
+#define WIDTH(to) asm("mov.u32 %0, %ntid.x;" : "=r"(to))
+__global__ void k()
+{
+    int lane, width;
+    asm("{ .reg .u32 %t; mov.u32 %t, %laneid;"
+        "  mov.u32 %0, %%tid.x; add.u32 %0, %0, %t; }" : "=r"(lane));
+    WIDTH(width);
+    if (threadIdx.x == 33)
+        printf("%d %d\n", lane, width);
+}
+int main() { k<<<1, 40>>>(); cudaDeviceSynchronize(); }
+END
+    prints '34 40' heddle run a.cu
+}
+
+test_arithmetic_on_void_pointers() {
+    cat >a.cpp <<'END'
+#include <stdio.h>
+#define AT(base, offset) ((base) + (offset))
+template <class T> long span(T *from) { return from + 2 - from + (char *)(from + 1) - (char *)from; }
+int main()
+{
+    char text[] = "abcdefghij";
+    void *p = text;
+    const void *q = 1 + p + 2 * 2;
+    p += 4 - 1;
+    p -= 1;
+    printf("%c %c %ld %ld %ld\n", *static_cast<char *>(AT(p, 1) - 2), *(const char *)q, q - p,
+           span(p), span((int *)text));
+}
+END
+    prints 'b f 3 3 6' heddle run a.cpp
+    prints 'b f 3 3 6' heddle run -x cu a.cpp
+}
