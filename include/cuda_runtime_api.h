@@ -69,11 +69,17 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer);
 cudaError_t cudaCtxResetPersistingL2Cache(void);
 
 /* Old names for the same. */
+__HEDDLE_OLD("use cudaDeviceSynchronize")
 cudaError_t cudaThreadSynchronize(void);
+__HEDDLE_OLD("use cudaDeviceReset")
 cudaError_t cudaThreadExit(void);
+__HEDDLE_OLD("use cudaDeviceSetLimit")
 cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value);
+__HEDDLE_OLD("use cudaDeviceGetLimit")
 cudaError_t cudaThreadGetLimit(size_t *value, enum cudaLimit limit);
+__HEDDLE_OLD("use cudaDeviceSetCacheConfig")
 cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache config);
+__HEDDLE_OLD("use cudaDeviceGetCacheConfig")
 cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache *config);
 
 /* Memory. */
@@ -98,6 +104,7 @@ struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
                                                    enum cudaChannelFormatKind kind);
 
 /* Hints about managed memory. */
+__HEDDLE_OLD_FORM("pass a cudaMemLocation for the device")
 cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice,
                           int device);
 cudaError_t cudaMemAdvise_v2(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice,
@@ -105,6 +112,7 @@ cudaError_t cudaMemAdvise_v2(const void *pointer, size_t bytes, enum cudaMemoryA
 cudaError_t cudaMemRangeGetAttribute(void *data, size_t dataBytes,
                                      enum cudaMemRangeAttribute attribute, const void *pointer,
                                      size_t bytes);
+__HEDDLE_OLD_FORM("pass a cudaMemLocation and flags for the device")
 cudaError_t __HEDDLE_PTSZ(cudaMemPrefetchAsync, const void *pointer, size_t bytes, int device,
                           cudaStream_t stream __HEDDLE_OR(0));
 cudaError_t __HEDDLE_PTSZ(cudaMemPrefetchAsync_v2, const void *pointer, size_t bytes,

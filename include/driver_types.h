@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stddef.h>
 
+#include "heddle/old_spellings.h"
 #include "vector_types.h"
 
 #define CUDART_CB
@@ -92,13 +93,24 @@ struct cudaDeviceProp {
     size_t totalGlobalMem, sharedMemPerBlock;
     int regsPerBlock, warpSize;
     size_t memPitch;
-    int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3], clockRate;
+    int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3];
+    __HEDDLE_OLD("ask cudaDeviceGetAttribute for cudaDevAttrClockRate")
+    int clockRate;
     size_t totalConstMem;
     int major, minor;
     size_t textureAlignment, texturePitchAlignment;
-    int deviceOverlap, multiProcessorCount, kernelExecTimeoutEnabled, integrated;
-    int canMapHostMemory, computeMode;
-    int maxTexture1D, maxTexture1DMipmap, maxTexture1DLinear;
+    __HEDDLE_OLD("use asyncEngineCount")
+    int deviceOverlap;
+    int multiProcessorCount;
+    __HEDDLE_OLD("ask cudaDeviceGetAttribute for cudaDevAttrKernelExecTimeout")
+    int kernelExecTimeoutEnabled;
+    int integrated;
+    int canMapHostMemory;
+    __HEDDLE_OLD("ask cudaDeviceGetAttribute for cudaDevAttrComputeMode")
+    int computeMode;
+    int maxTexture1D, maxTexture1DMipmap;
+    __HEDDLE_OLD("ask cudaDeviceGetAttribute for cudaDevAttrMaxTexture1DLinearWidth")
+    int maxTexture1DLinear;
     int maxTexture2D[2], maxTexture2DMipmap[2], maxTexture2DLinear[3], maxTexture2DGather[2];
     int maxTexture3D[3], maxTexture3DAlt[3], maxTextureCubemap;
     int maxTexture1DLayered[2], maxTexture2DLayered[3], maxTextureCubemapLayered[2];
@@ -107,14 +119,22 @@ struct cudaDeviceProp {
     int maxSurfaceCubemap, maxSurfaceCubemapLayered[2];
     size_t surfaceAlignment;
     int concurrentKernels, ECCEnabled, pciBusID, pciDeviceID, pciDomainID, tccDriver;
-    int asyncEngineCount, unifiedAddressing, memoryClockRate, memoryBusWidth;
+    int asyncEngineCount, unifiedAddressing;
+    __HEDDLE_OLD("ask cudaDeviceGetAttribute for cudaDevAttrMemoryClockRate")
+    int memoryClockRate;
+    int memoryBusWidth;
     int l2CacheSize, persistingL2CacheMaxSize, maxThreadsPerMultiProcessor;
     int streamPrioritiesSupported, globalL1CacheSupported, localL1CacheSupported;
     size_t sharedMemPerMultiprocessor;
     int regsPerMultiprocessor, managedMemory, isMultiGpuBoard, multiGpuBoardGroupID;
-    int hostNativeAtomicSupported, singleToDoublePrecisionPerfRatio, pageableMemoryAccess;
+    int hostNativeAtomicSupported;
+    __HEDDLE_OLD("ask cudaDeviceGetAttribute for cudaDevAttrSingleToDoublePrecisionPerfRatio")
+    int singleToDoublePrecisionPerfRatio;
+    int pageableMemoryAccess;
     int concurrentManagedAccess, computePreemptionSupported, canUseHostPointerForRegisteredMem;
-    int cooperativeLaunch, cooperativeMultiDeviceLaunch;
+    int cooperativeLaunch;
+    __HEDDLE_OLD("launch on each device, and ask for cooperativeLaunch")
+    int cooperativeMultiDeviceLaunch;
     size_t sharedMemPerBlockOptin;
     int pageableMemoryAccessUsesHostPageTables, directManagedMemAccessFromHost;
     int maxBlocksPerMultiProcessor, accessPolicyMaxWindowSize;

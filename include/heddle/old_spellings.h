@@ -4,8 +4,11 @@
 
 #ifdef __HEDDLE__
 #define __HEDDLE_OLD(advice) __attribute__((deprecated("gone from CUDA 13; " advice)))
+#define __HEDDLE_OLD_FORM(advice) \
+    __attribute__((deprecated("gone from CUDA 13 in this form; " advice)))
 #else
 #define __HEDDLE_OLD(advice)
+#define __HEDDLE_OLD_FORM(advice)
 #endif
 
 #endif

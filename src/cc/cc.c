@@ -99,6 +99,24 @@ static bool compile_inputs(Build *build, Words *objects)
     return true;
 }
 
+/* Flags that nvcc 13 refuses. An architecture is noted where it is used, not at each link too. */
+static void note_old_flags(const Options *options)
+{
+    bool has_cuda = false;
+    for (uint32_t i = 0; i < options->inputs.count; i++)
+        has_cuda |= options->inputs.items[i].kind == INPUT_CUDA;
+    unsigned oldest = clang_architectures[0];
+    for (uint32_t i = 0; i < options->architectures.count; i++)
+        if (options->architectures.items[i] < oldest)
+            oldest = options->architectures.items[i];
+    if (has_cuda && oldest < clang_architectures[0] && !options->allow_old_targets)
+        diagnostic_say("note: sm_%u is gone from CUDA 13; use -arch=sm_%u or -arch=native", oldest,
+                       clang_architectures[0]);
+    if (options->phase <= PHASE_RUN && words_contain(&options->libraries, "nvToolsExt"))
+        diagnostic_say("note: -lnvToolsExt is gone from CUDA 13; <nvtx3/nvToolsExt.h> needs no "
+                       "library");
+}
+
 bool cc_build(Arena *arena, const Options *options, Words *files_read)
 {
     static bool (*const links[PHASE_OBJECT])(Build *, const Words *, const char *) = {
@@ -112,6 +130,8 @@ bool cc_build(Arena *arena, const Options *options, Words *files_read)
         return false;
     if (options->verbose || options->dry_run)
         print_layout(&build);
+    if (!options->no_warnings)
+        note_old_flags(options);
     Words objects = {0};
     bool done = compile_inputs(&build, &objects) &&
                 (options->phase >= PHASE_OBJECT ||

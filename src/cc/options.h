@@ -56,7 +56,7 @@ typedef struct {
     bool write_dependencies, only_user_dependencies, phony_dependencies;
     const char *dependency_file, *dependency_target;
 
-    bool verbose, dry_run, keep, forward_unknown, no_warnings;
+    bool verbose, dry_run, keep, forward_unknown, no_warnings, allow_old_targets;
     const char *keep_folder;
 } Options;
 

@@ -22,7 +22,7 @@ test_spellings() {
         -Xcompiler '-Wall -DG=7000000,-fPIC,-export-dynamic,-fopt-info-vec' --optimize 2 -o program -run \
         -m64 -lineinfo -maxrregcount=32 -Xptxas -v -ccbin g++ -t0 -Wno-deprecated-gpu-targets \
         -gencode arch=compute_35,code=sm_35 '--generate-code=arch=compute_50,code=[sm_50,compute_50]' \
-        -lcudart -lcuda -lm -lnvToolsExt -lcudadevrt
+        -lcudart -lcuda -lm -lcudadevrt
 }
 
 target_of() {

@@ -51,3 +51,13 @@ END
     prints 'b f 3 3 6' heddle run a.cpp
     prints 'b f 3 3 6' heddle run -x cu a.cpp
 }
+
+test_old_spellings_get_one_note_each() {
+    local flags=(-arch sm_35 -lnvToolsExt -lcuda -Werror all-warnings)
+    heddle cc "${flags[@]}" "$SAMPLES/old.cu" 2>notes
+    cat notes
+    [ "$(wc -l <notes) $(grep -c 'note: .* is gone from CUDA 13' notes)" = '12 12' ]
+    grep "old.cu:16:.*'cudaThreadSynchronize' is gone from CUDA 13; use cudaDeviceSynchronize$" notes
+    prints '0 1 1 1 0 0' ./a.out
+    prints '0 1 1 1 0 0' heddle run -w "${flags[@]}" "$SAMPLES/old.cu"
+}
