@@ -7,6 +7,7 @@
 #include "device/module.h"
 #include "device/print.h"
 #include "device/stream.h"
+#include "device/tool.h"
 #include "device/watchdog.h"
 
 static const size_t default_limits[CU_LIMIT_MAX] = {
@@ -55,6 +56,7 @@ void context_fail(Context *context, CUresult code, const char *kernel, const cha
     if (!atomic_compare_exchange_strong(&context->fault, &none, code))
         return;
     diagnostic_say("kernel %s failed: %s", kernel, cause);
+    TOOL_TELL(kernel_failed, context, kernel, cause);
     watchdog_stop_cancelled();
 }
 

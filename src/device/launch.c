@@ -11,6 +11,7 @@
 #include "device/host.h"
 #include "device/services.h"
 #include "device/settings.h"
+#include "device/tool.h"
 #include "device/watchdog.h"
 
 #include <inttypes.h>
@@ -311,6 +312,7 @@ static CUresult enqueue(Stream *stream, const Kernel *kernel, const LaunchReques
     parameters += -(uintptr_t)parameters % PARAMETER_ALIGNMENT;
     launch->kernel.launch.parameters =
         memcpy(parameters, kernel->launch.parameters, parameter_size);
+    launch->work.note = TOOL_NOTE(launching, kernel->function, &launch->kernel.launch);
     if (traits.may_wait)
         plan_polling(launch, resident, (EngineRunner **)(launch + 1));
     else
@@ -324,8 +326,9 @@ static CUresult prepare(const LaunchRequest *request, Kernel *kernel)
     Function *function = request->function;
     EngineKernel *source = function->kernel;
     uint64_t address = pointers_to_host(&function->pointers, kernel->launch.parameters);
-    if (address) {
-        if (!function->interpreted)
+    bool is_observed = tool && tool->observes(function);
+    if (address || is_observed) {
+        if (!function->interpreted && !is_observed)
             diagnostic_say("kernel %s was given 0x%" PRIx64 ", which is host memory that a GPU "
                            "cannot reach, so it runs slowly, with each access checked",
                            function->name, address);

@@ -3,6 +3,7 @@
 
 #include "device/pages.h"
 #include "device/settings.h"
+#include "device/tool.h"
 
 #include <pthread.h>
 #include <search.h>
@@ -86,6 +87,7 @@ CUresult memory_allocate(Allocation *allocation, size_t alignment)
         return CUDA_ERROR_OUT_OF_MEMORY;
     if (allocation->is_internal && !span->is_fresh)
         memset(span->start, 0, allocation->size);
+    TOOL_TELL(allocated, allocation);
     return CUDA_SUCCESS;
 }
 
@@ -94,6 +96,8 @@ CUresult memory_register(Allocation *allocation)
     pthread_mutex_lock(&lock);
     CUresult result = add(allocation, NULL);
     pthread_mutex_unlock(&lock);
+    if (!result)
+        TOOL_TELL(allocated, allocation);
     return result;
 }
 
@@ -108,8 +112,9 @@ bool memory_find(uintptr_t address, Allocation *allocation)
     return found;
 }
 
-static void drop(Record *record)
+static void drop(Record *record, bool with_context)
 {
+    TOOL_TELL(freed, &record->allocation, with_context);
     tdelete(record, &tree, compare);
     LIST_REMOVE(record, link);
     if (record->span) {
@@ -125,7 +130,7 @@ bool memory_free(const Allocation *allocation)
     Record *record = record_of(allocation);
     bool found = record != NULL;
     if (found)
-        drop(record);
+        drop(record, false);
     pthread_mutex_unlock(&lock);
     return found;
 }
@@ -136,7 +141,7 @@ void memory_free_all(const Context *context)
     for (Record *record = LIST_FIRST(&records), *next; record; record = next) {
         next = LIST_NEXT(record, link);
         if (record->allocation.context == context)
-            drop(record);
+            drop(record, true);
     }
     pthread_mutex_unlock(&lock);
 }
@@ -156,7 +161,7 @@ bool memory_revive(Allocation *allocation, size_t size)
 {
     pthread_mutex_lock(&lock);
     Record *record = record_of(allocation);
-    bool found = record && record->condemned;
+    bool found = record && record->condemned && !tool; /* a tool never uses an address again */
     if (found) {
         *account_of(allocation) -= allocation->size - size;
         allocation->size = size;

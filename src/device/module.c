@@ -2,6 +2,7 @@
 #include "device/module.h"
 
 #include "device/settings.h"
+#include "device/tool.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -94,7 +95,8 @@ static bool fill(Module *module, const PtxSource *sources, size_t count, Managed
     module->arena = arena_create();
     if (!module->arena)
         return diagnostic_out_of_memory(why);
-    const IrModule *ir = module->ir = ptx_read(module->arena, sources, count, why);
+    const IrModule *ir = module->ir =
+        (tool ? ptx_read_with_marks : ptx_read)(module->arena, sources, count, why);
     if (!ir)
         return false;
     module->variables = calloc(ir->variables.count + 1, sizeof(Allocation));

@@ -8,6 +8,7 @@
  */
 #include "device/pages.h"
 
+#include "device/tool.h"
 #include "ir/kernel.h"
 
 #include <stdlib.h>
@@ -154,6 +155,8 @@ Span *pages_take(size_t size, size_t alignment)
     if (size > RANGE_SIZE || alignment > PAGES_MOST_ALIGNMENT)
         return NULL;
     alignment = alignment < PAGES_ALIGNMENT ? PAGES_ALIGNMENT : alignment;
+    if (tool)
+        return tool->take_pages(size, alignment);
     bool small = size <= MOST_SMALL && alignment == PAGES_ALIGNMENT;
     Span *span;
     if (small) {
@@ -178,6 +181,10 @@ Span *pages_take(size_t size, size_t alignment)
 
 void pages_give(Span *span)
 {
+    if (tool) {
+        free(span);
+        return;
+    }
     span->is_fresh = false;
     span->next = NULL;
     if (!span->mapping) {

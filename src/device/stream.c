@@ -8,6 +8,7 @@
 
 #include "device/host.h"
 #include "device/settings.h"
+#include "device/tool.h"
 
 #include <pthread.h>
 
@@ -80,6 +81,7 @@ static void finish_first(Stream *stream)
 {
     Work *work = STAILQ_FIRST(&stream->queue);
     STAILQ_REMOVE_HEAD(&stream->queue, link);
+    TOOL_TELL(finished, work);
     if (work->finish)
         work->finish(work);
     free(work);
@@ -154,6 +156,7 @@ static void *call_host_functions(void *unused)
         Stream *stream = work->stream;
         STAILQ_REMOVE_HEAD(&calls, call_link);
         pthread_mutex_unlock(&lock);
+        TOOL_TELL(calling, work);
         work->call(work);
         pthread_mutex_lock(&lock);
         finish_first(stream);
@@ -221,6 +224,8 @@ CUresult stream_submit(Stream *stream, Work *work, Mark *end)
     if (ready)
         append(stream, work);
     Mark mark = end_of(stream);
+    if (ready)
+        TOOL_TELL(submitted, work, mark);
     advance(stream);
     pthread_mutex_unlock(&lock);
 
@@ -247,7 +252,7 @@ static bool must_wait(Stream *stream)
 
 bool stream_claim(Stream *stream)
 {
-    if (!is_empty(stream))
+    if (tool || !is_empty(stream))
         return false;
     pthread_mutex_lock(&lock);
     /* With one thread nothing may overtake, or the order would depend on timing. */
@@ -331,11 +336,13 @@ void stream_wait(Stream *stream)
         wait_for_several(stream->context, stream);
     else
         stream_wait_for(end_of(stream));
+    TOOL_TELL(waited, stream->context, stream);
 }
 
 void stream_wait_all(const Context *context)
 {
     wait_for_several(context, NULL);
+    TOOL_TELL(waited, context, NULL);
 }
 
 bool stream_is_idle(Stream *stream)
@@ -353,7 +360,7 @@ bool stream_is_idle(Stream *stream)
 static Stream *reuse_or_allocate(void)
 {
     for (Stream *stream = TAILQ_FIRST(&destroyed); stream; stream = TAILQ_NEXT(stream, link)) {
-        if (is_empty(stream)) {
+        if (is_empty(stream) && (!tool || tool->is_known(end_of(stream)))) {
             TAILQ_REMOVE(&destroyed, stream, link);
             return stream;
         }

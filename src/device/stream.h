@@ -22,6 +22,7 @@ struct Work {
     void (*call)(Work *work);
     void (*finish)(Work *work); /* may be NULL; runs with all streams locked, even after a fault */
     Mark after;                 /* it does not start before this */
+    void *note;                 /* a tool's own */
     Stream *stream;
     STAILQ_ENTRY(Work) link, call_link;
 };

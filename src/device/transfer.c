@@ -1,6 +1,8 @@
 /* The bytes of a transfer are numbered row after row, and a unit of the job is a run of them. */
 #include "device/transfer.h"
 
+#include "device/tool.h"
+
 #include <string.h>
 #include <wchar.h>
 
@@ -107,6 +109,7 @@ CUresult transfer_submit(Stream *stream, const Transfer *transfer, TransferTimin
         .transfer = *transfer,
         .size = size,
         .unit = unit};
+    work->work.note = TOOL_NOTE(transferring, transfer);
     if (staged)
         stage(work);
 
@@ -115,5 +118,7 @@ CUresult transfer_submit(Stream *stream, const Transfer *transfer, TransferTimin
     if (result || staged || timing == TRANSFER_ASYNCHRONOUS)
         return result;
     stream_wait_for(end);
+    if (timing == TRANSFER_BLOCKING) /* on a GPU, a copy from pageable memory is only on its way */
+        TOOL_TELL(reached, (Mark){stream, end.count - transfer->is_from_pageable});
     return timing == TRANSFER_BLOCKING ? context_report(context) : CUDA_SUCCESS;
 }

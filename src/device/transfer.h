@@ -14,6 +14,7 @@ typedef struct {
     TransferSide to, from; /* a fill comes from NULL */
     uint32_t pattern;      /* of a fill; an element of fewer bytes is repeated in it */
     size_t width, height, depth;
+    bool is_from_pageable; /* and to the device */
 } Transfer;
 
 typedef enum {

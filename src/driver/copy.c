@@ -3,6 +3,7 @@
 
 #include "device/memory.h"
 #include "device/pages.h"
+#include "device/tool.h"
 #include "device/transfer.h"
 
 typedef enum { BLOCKING, ASYNC } Mode;
@@ -64,9 +65,10 @@ static CUresult resolve(const Side *side, const Transfer *shape, TransferSide *o
         return CUDA_SUCCESS;
     }
     *place = PLACE_PAGEABLE;
-    return known || side->type == CU_MEMORYTYPE_DEVICE || pages_cover(start)
-               ? CUDA_ERROR_INVALID_VALUE
-               : CUDA_SUCCESS;
+    if (!known && side->type != CU_MEMORYTYPE_DEVICE && !pages_cover(start))
+        return CUDA_SUCCESS;
+    TOOL_TELL(refused_range, start, length);
+    return CUDA_ERROR_INVALID_VALUE;
 }
 
 static bool is_empty(const Transfer *transfer)
@@ -83,6 +85,7 @@ static CUresult copy_sides(const Side *to, const Side *from, Transfer transfer, 
     Place target, source;
     DRIVER_TRY(resolve(to, &transfer, &transfer.to, &target));
     DRIVER_TRY(resolve(from, &transfer, &transfer.from, &source));
+    transfer.is_from_pageable = source == PLACE_PAGEABLE && target == PLACE_DEVICE;
     TransferTiming timing = source == PLACE_PAGEABLE ? TRANSFER_READ_FIRST : TRANSFER_ASYNCHRONOUS;
     /* Even the blocking call does not wait for a copy within the device. */
     if (target == PLACE_PAGEABLE ||

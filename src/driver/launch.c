@@ -3,6 +3,7 @@
 
 #include "device/launch.h"
 #include "device/settings.h"
+#include "device/tool.h"
 
 static CUresult check_function(const Function *function)
 {
@@ -137,10 +138,14 @@ static const char *find_mistake(const LaunchRequest *request)
 static CUresult refuse(const LaunchRequest *request, const char *mistake)
 {
     const uint32_t *grid = request->grid, *block = request->block;
-    if (!atomic_exchange(&request->function->was_refused, true))
-        diagnostic_say("kernel %s was not launched with <<<(%u,%u,%u), (%u,%u,%u), %u>>>: %s",
-                       request->function->name, grid[0], grid[1], grid[2], block[0], block[1],
-                       block[2], request->dynamic_shared_size, mistake);
+    Diagnostic why;
+    diagnostic_set(&why, "kernel %s was not launched with <<<(%u,%u,%u), (%u,%u,%u), %u>>>: %s",
+                   request->function->name, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                   request->dynamic_shared_size, mistake);
+    if (tool)
+        tool->refused_launch(why.text);
+    else if (!atomic_exchange(&request->function->was_refused, true))
+        diagnostic_print(&why);
     return CUDA_ERROR_INVALID_VALUE;
 }
 

@@ -4,6 +4,7 @@
 #include "device/memory.h"
 #include "device/pages.h"
 #include "device/settings.h"
+#include "device/tool.h"
 #include "driver/pools.h"
 
 #include <string.h>
@@ -102,11 +103,12 @@ static CUresult release(uintptr_t address, MemoryKind kind, MemoryKind other_kin
     if (!address)
         return kind == MEMORY_REGISTERED ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
     Allocation allocation;
-    if (!memory_find(address, &allocation))
-        return unknown;
-    if (allocation.start != address || allocation.is_internal ||
-        (allocation.kind != kind && allocation.kind != other_kind))
-        return CUDA_ERROR_INVALID_VALUE;
+    bool known = memory_find(address, &allocation);
+    if (!known || allocation.start != address || allocation.is_internal ||
+        (allocation.kind != kind && allocation.kind != other_kind)) {
+        TOOL_TELL(refused_free, address);
+        return known ? CUDA_ERROR_INVALID_VALUE : unknown;
+    }
     if (allocation.context != context)
         stream_wait_all(allocation.context);
     DRIVER_TRY(context_synchronize(context));

@@ -7,6 +7,7 @@
 
 #include "device/pages.h"
 #include "device/settings.h"
+#include "device/tool.h"
 #include "driver/driver.h"
 
 enum { REMEMBERED = 16, POLICIES = 3 };
@@ -122,6 +123,8 @@ CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPoo
         if (!take(pool, stream, &allocation))
             return CUDA_ERROR_OUT_OF_MEMORY;
     }
+    if (bytes)
+        tool_allocate_in_stream(stream, &allocation);
     *address = allocation.start;
     return CUDA_SUCCESS;
 }
@@ -144,8 +147,10 @@ CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream)
         return CUDA_SUCCESS;
     Allocation allocation;
     if (!memory_find(address, &allocation) || allocation.start != address ||
-        allocation.is_internal || allocation.kind != MEMORY_DEVICE)
+        allocation.is_internal || allocation.kind != MEMORY_DEVICE) {
+        TOOL_TELL(refused_free, address);
         return CUDA_ERROR_INVALID_VALUE;
+    }
     Release *work = malloc(sizeof *work);
     if (!work)
         return CUDA_ERROR_OUT_OF_MEMORY;
@@ -161,6 +166,7 @@ CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream)
         pthread_mutex_unlock(&lock);
     }
     *work = (Release){.work.finish = release, .allocation = allocation};
+    work->work.note = TOOL_NOTE(freeing_in_stream, &allocation);
     return stream_submit(stream, &work->work, NULL);
 }
 

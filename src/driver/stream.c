@@ -4,6 +4,7 @@
 #include "device/event.h"
 #include "device/print.h"
 #include "device/settings.h"
+#include "device/tool.h"
 
 HOST_THREAD_LOCAL bool driver_per_thread;
 
@@ -96,7 +97,10 @@ CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status)
 CUresult cuStreamQuery(CUstream stream)
 {
     DRIVER_TRY(driver_stream(stream, &stream));
-    return stream_is_idle(stream) ? context_report(stream->context) : CUDA_ERROR_NOT_READY;
+    if (!stream_is_idle(stream))
+        return CUDA_ERROR_NOT_READY;
+    TOOL_TELL(waited, stream->context, stream);
+    return context_report(stream->context);
 }
 
 CUresult cuStreamSynchronize(CUstream stream)
@@ -204,7 +208,7 @@ CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags)
     if (flags > CU_EVENT_WAIT_EXTERNAL)
         return CUDA_ERROR_INVALID_VALUE;
     EventState state;
-    if (event_read(event, &state))
+    if (event_read(event, &state) && !tool)
         return CUDA_SUCCESS;
     Work *wait = malloc(sizeof *wait);
     if (!wait)
@@ -217,7 +221,10 @@ CUresult cuEventQuery(CUevent event)
 {
     DRIVER_TRY(check_event(event));
     EventState state;
-    return event_read(event, &state) ? context_report(event->context) : CUDA_ERROR_NOT_READY;
+    if (!event_read(event, &state))
+        return CUDA_ERROR_NOT_READY;
+    TOOL_TELL(reached, state.mark);
+    return context_report(event->context);
 }
 
 CUresult cuEventSynchronize(CUevent event)
@@ -227,6 +234,7 @@ CUresult cuEventSynchronize(CUevent event)
     EventState state;
     if (!event_read(event, &state))
         stream_wait_for(state.mark);
+    TOOL_TELL(reached, state.mark);
     return context_report(context);
 }
 

@@ -59,6 +59,12 @@ static uint64_t nanoseconds(const IrCaller *caller, const uint64_t operands[IR_H
     return read_clock(CLOCK_REALTIME);
 }
 
+static uint64_t mark(const IrCaller *caller, const uint64_t operands[IR_HELPER_OPERANDS])
+{
+    (void)caller;
+    return operands[0];
+}
+
 static uint64_t fused(const IrCaller *caller, const uint64_t operands[IR_HELPER_OPERANDS])
 {
     (void)caller;

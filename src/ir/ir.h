@@ -154,6 +154,7 @@ typedef enum { IR_ODDS_EVEN, IR_ODDS_LIKELY, IR_ODDS_UNLIKELY } IrOdds;
 typedef struct {
     uint32_t file, line; /* in the user's source: an index into the module's files; line 0: none */
     uint32_t ptx_line;
+    uint32_t column; /* in a build for checking, an entry of its table; see marks.h */
 } IrLocation;
 
 typedef struct IrValue IrValue;

@@ -23,6 +23,7 @@ IrKernel *ir_kernel_create(Arena *arena, const IrModule *module, const IrFunctio
 enum { IR_DEVICE_SHIFT = 43, IR_DEVICE_PREFIX = 4 };
 
 typedef struct IrLaunch IrLaunch;
+struct InterpObserver;
 
 /* What a kernel asks of its device. Any worker may call these at any time. */
 typedef struct {
@@ -44,8 +45,9 @@ struct IrLaunch {
     const void *parameters;  /* aligned to 64 */
     const uint64_t *symbols; /* the address of each global and constant variable of the module */
     const IrHost *host;
-    void *owner;        /* the device's own */
-    uint32_t megahertz; /* how fast %clock counts */
+    void *owner;                     /* the device's own */
+    uint32_t megahertz;              /* how fast %clock counts */
+    struct InterpObserver *observer; /* may be NULL; only the interpreter has a use for one */
     uint64_t grid_id;
     uint64_t grid_workspace; /* the address of a cooperative launch's barrier; else 0 */
 };

@@ -219,6 +219,11 @@ void ptx_expand_copy_arrive(PtxInstruction *in)
         ptx_decline(in);
     ptx_need_operands(in, 1, 1);
     PtxAddress at = barrier_address(in, 0, IR_ORDER_ACQUIRE_RELEASE);
+    IrValue *address = ir_binary_imm(
+        in->builder, IR_ADD, ir_resize(in->builder, at.base, 64, false), (uint64_t)at.offset);
+    if (at.access.space == IR_SPACE_SHARED)
+        address = ir_binary(in->builder, IR_ADD, ir_special(in->builder, IR_SHARED_BASE), address);
+    ptx_mark(in, address, IR_MARK_COPY_ARRIVE, 0, 0);
     if (ptx_take(in, "noinc"))
         update_in_loop(in, at, count_operand(in, 1), arrive, false);
 }

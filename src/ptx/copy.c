@@ -1,4 +1,4 @@
-/* cp.async. The copy is made at once, so there is never anything to wait for. */
+/* cp.async. The copy is made at once, so waits are only marks for tools. */
 #include "ptx/instruction.h"
 
 static void copy_whole(IrBuilder *builder, PtxAddress to, PtxAddress from)
@@ -44,12 +44,26 @@ static IrValue *bytes_to_read(PtxInstruction *in, IrValue *whole)
     return ir_select(in->builder, ptx_source_bits(in, 3, 1), ptx_word(in->builder, 0), whole);
 }
 
+static bool mark_grouping(PtxInstruction *in)
+{
+    enum { COMMIT, WAIT, WAIT_ALL };
+    int action = ptx_choose(in, "commit_group wait_group wait_all");
+    if (action == WAIT)
+        ptx_need_operands(in, 1, 1);
+    if (action == COMMIT || action == WAIT_ALL)
+        ptx_mark(in, NULL, IR_MARK_COPY_COMMIT, 0, 0);
+    if (action == WAIT || action == WAIT_ALL)
+        ptx_mark(in, NULL, IR_MARK_COPY_WAIT, action == WAIT ? ptx_source_bits(in, 0, 32)->imm : 0,
+                 0);
+    return action >= 0;
+}
+
 void ptx_expand_copy(PtxInstruction *in)
 {
     IrBuilder *builder = in->builder;
     if (!ptx_take(in, "async") || ptx_take(in, "bulk"))
         ptx_decline(in);
-    if (ptx_choose(in, "commit_group wait_group wait_all") >= 0)
+    if (mark_grouping(in))
         return;
     IrAccess shared = {.space = ptx_take_space(in)}, global = {.space = ptx_take_space(in)};
     if (shared.space != IR_SPACE_SHARED || global.space != IR_SPACE_GLOBAL)
@@ -63,8 +77,10 @@ void ptx_expand_copy(PtxInstruction *in)
     PtxAddress to = ptx_address(in, in->operands[0], shared);
     PtxAddress from = ptx_address(in, in->operands[1], global);
     IrValue *size = in->count == 4 + policies ? bytes_to_read(in, whole) : whole;
+    ptx_mark(in, NULL, IR_MARK_COPY_START, 0, 0);
     if (ir_equals(size, whole->imm)) {
         copy_whole(builder, to, from);
+        ptx_mark(in, NULL, IR_MARK_COPY_END, 0, 0);
         return;
     }
     IrBlock *all = ir_block_create(builder->function), *part = ir_block_create(builder->function);
@@ -76,4 +92,5 @@ void ptx_expand_copy(PtxInstruction *in)
     copy_whole(builder, to, from);
     ir_jump(builder, done);
     builder->block = done;
+    ptx_mark(in, NULL, IR_MARK_COPY_END, 0, 0);
 }

@@ -9,6 +9,7 @@
 
 #include "ir/eval.h"
 #include "ir/helpers.h"
+#include "ir/marks.h"
 #include "ptx/reader.h"
 
 enum { PTX_MAX_MODIFIERS = 16, PTX_MAX_TYPES = 4, PTX_MAX_LIST = 8 };
@@ -132,6 +133,9 @@ IrValue *ptx_special_register(PtxInstruction *in, PtxText name);
 /* control.c */
 IrValue *ptx_helper(IrBuilder *builder, IrHelper helper, IrType type, uint32_t count,
                     IrValue *const *operands);
+
+/* marks.c. `value` may be NULL. */
+IrValue *ptx_mark(PtxInstruction *in, IrValue *value, IrMark kind, uint64_t size, uint64_t entry);
 
 /* integer.c. Cuts a wider signed value to the range of a type with `bits` bits; keeps its width. */
 IrValue *ptx_clamp(IrBuilder *builder, IrValue *x, unsigned bits, bool to_signed);

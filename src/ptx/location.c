@@ -7,16 +7,7 @@
  */
 #include "ptx/reader.h"
 
-static bool is_library_header(const char *path)
-{
-    static const char *const marks[] = {"/cuda/include/",  "/include/heddle/", "/usr/include/",
-                                        "/include/c++/",   "/lib/clang/",      "/bin/../targets/",
-                                        "/bin/../include/"};
-    for (size_t i = 0; i < PTX_COUNT(marks); i++)
-        if (strstr(path, marks[i]))
-            return true;
-    return false;
-}
+#include "support/library_path.h"
 
 static bool is_octal(char c)
 {
@@ -74,7 +65,7 @@ void ptx_parse_file(PtxReader *reader)
                                                : arena_format(module->arena, "%s", name);
     PtxSymbol *file = remember(reader, PTX_MARK_FILES, key_of(&number, 1));
     file->index = module->files.count;
-    file->is_library = is_library_header(path);
+    file->is_library = library_path_is(path);
     LIST_PUSH(module->arena, module->files, path);
 }
 
@@ -119,5 +110,7 @@ void ptx_parse_location(PtxReader *reader)
     } else if (call) {
         *location = call->location;
     }
+    if (place[1])
+        location->column = place[2];
     remember(reader, PTX_MARK_LOCATIONS, key_of(place, 3))->location = *location;
 }

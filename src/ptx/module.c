@@ -235,9 +235,13 @@ static bool try_reading(PtxReader *reader, Arena *arena, size_t count, jmp_buf *
     return true;
 }
 
-IrModule *ptx_read(Arena *arena, const PtxSource *sources, size_t count, Diagnostic *why)
+static IrModule *read_sources(Arena *arena, const PtxSource *sources, size_t count,
+                              bool keeps_marks, Diagnostic *why)
 {
-    PtxReader reader = {.scratch = arena_create(), .sources = sources, .failure.why = why};
+    PtxReader reader = {.scratch = arena_create(),
+                        .sources = sources,
+                        .keeps_marks = keeps_marks,
+                        .failure.why = why};
     if (!reader.scratch) {
         diagnostic_out_of_memory(why);
         return NULL;
@@ -254,4 +258,14 @@ IrModule *ptx_read(Arena *arena, const PtxSource *sources, size_t count, Diagnos
     arena_on_failure(arena, outer);
     arena_destroy(reader.scratch);
     return is_read ? reader.module : NULL;
+}
+
+IrModule *ptx_read(Arena *arena, const PtxSource *sources, size_t count, Diagnostic *why)
+{
+    return read_sources(arena, sources, count, false, why);
+}
+
+IrModule *ptx_read_with_marks(Arena *arena, const PtxSource *sources, size_t count, Diagnostic *why)
+{
+    return read_sources(arena, sources, count, true, why);
 }

@@ -17,6 +17,10 @@ typedef struct {
  */
 IrModule *ptx_read(Arena *arena, const PtxSource *sources, size_t count, Diagnostic *why);
 
+/* The same for a tool to watch; see ir/marks.h. */
+IrModule *ptx_read_with_marks(Arena *arena, const PtxSource *sources, size_t count,
+                              Diagnostic *why);
+
 /*
  * Finds the PTX in what cuModuleLoadData takes: text that ends in a zero byte, a fat binary, or
  * the wrapper of one. `size` may be SIZE_MAX when only the image itself tells. Of several

@@ -30,5 +30,6 @@ void driver_bind(void *library)
 #define CALL(name) driver.name = find(library, SYMBOL(name), lacks_##name);
 #include "runtime/driver_calls.def"
 #undef CALL
+    driver.call_failed = find(library, "heddle_call_failed", NULL);
     driver.is_gpu = !loader_is_heddle(library);
 }

@@ -10,6 +10,7 @@ typedef struct {
 #define CALL(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
 #include "runtime/driver_calls.def"
 #undef CALL
+    void (*call_failed)(int code, const char *name, const char *text); /* only Heddle's has it */
     bool is_gpu;
 } Driver;
 

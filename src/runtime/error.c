@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "runtime/driver.h"
 #include "support/diagnostic.h"
 
 _Thread_local cudaError_t error_last;
@@ -34,6 +35,13 @@ const char *cudaGetErrorName(cudaError_t error)
 const char *cudaGetErrorString(cudaError_t error)
 {
     return describe(error).text;
+}
+
+void error_set(cudaError_t error)
+{
+    if (driver.call_failed)
+        driver.call_failed(error, describe(error).name, describe(error).text);
+    error_last = error;
 }
 
 cudaError_t cudaPeekAtLastError(void)

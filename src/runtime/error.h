@@ -10,11 +10,14 @@ typedef int Status;
 
 extern _Thread_local cudaError_t error_last;
 
+/* Sets the last error, and tells a tool. */
+void error_set(cudaError_t error);
+
 /* Every entry point returns through this. Work that is merely unfinished is no error. */
 static inline cudaError_t error_record(Status status)
 {
     if (status && status != cudaErrorNotReady)
-        error_last = (cudaError_t)status;
+        error_set((cudaError_t)status);
     return (cudaError_t)status;
 }
 

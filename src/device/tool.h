@@ -1,0 +1,55 @@
+/*
+ * What the device tells a tool. With one attached, kernels run on one core, and all work passes
+ * through a stream's queue, so that the tool sees every dependency, even one that is already met.
+ */
+#ifndef HEDDLE_DEVICE_TOOL_H
+#define HEDDLE_DEVICE_TOOL_H
+
+#include "device/module.h"
+#include "device/pages.h"
+#include "device/transfer.h"
+
+typedef struct {
+    /* The tool places all allocations, and takes their pages back after `freed`. */
+    Span *(*take_pages)(size_t size, size_t alignment);
+    void (*allocated)(const Allocation *allocation);
+    void (*freed)(const Allocation *allocation, bool with_context);
+
+    /* Work about to be submitted. Each returns its `note`, which may be NULL. */
+    bool (*observes)(const Function *function);
+    void *(*launching)(const Function *function, IrLaunch *launch); /* sets the observer */
+    void *(*transferring)(const Transfer *transfer);
+    void *(*allocating_in_stream)(const Allocation *allocation);
+    void *(*freeing_in_stream)(const Allocation *allocation);
+
+    /* These two run with all streams locked. `end` is the mark just after the work. */
+    void (*submitted)(Work *work, Mark end);
+    void (*finished)(Work *work);
+    void (*calling)(Work *work); /* on the thread that is about to run a host function */
+
+    /* What the host has made sure of: a mark; a stream; with no stream, the whole context. */
+    void (*reached)(Mark mark);
+    void (*waited)(const Context *context, const Stream *stream);
+    bool (*is_known)(Mark mark);
+
+    /* Why the call in progress is about to fail. */
+    void (*refused_free)(uintptr_t address);
+    void (*refused_range)(uintptr_t start, size_t size);
+    void (*refused_launch)(const char *why);
+    void (*call_failed)(int code, const char *name, const char *text);
+    void (*kernel_failed)(const Context *context, const char *kernel, const char *cause);
+
+    void (*host_access)(uintptr_t address, size_t size, unsigned flags, const void *caller);
+} Tool;
+
+enum { TOOL_HOST_WRITES = 1, TOOL_HOST_VOLATILE = 2 };
+
+extern const Tool *tool; /* NULL without one; set by cuInit */
+
+#define TOOL_TELL(event, ...) (tool ? tool->event(__VA_ARGS__) : (void)0)
+#define TOOL_NOTE(event, ...) (tool ? tool->event(__VA_ARGS__) : NULL)
+
+/* Gives an allocation a place in its stream's order, which only a tool needs. */
+void tool_allocate_in_stream(Stream *stream, const Allocation *allocation);
+
+#endif

@@ -1,0 +1,30 @@
+/*
+ * Marks: what a build for checking, or the reader of PTX, tells a tool. They change nothing that a
+ * kernel computes. Each is an IR_HELPER_MARK of (value, kind, size, entry), which gives `value`.
+ * In PTX one is written `heddle.mark.b64 result, value, kind, size, entry;`.
+ *
+ * `entry`, and the column of each .loc, count from 1 into the module's variable IR_MARKS_TABLE.
+ * That is a run of strings, each a letter, a name, a line break and a call stack. The stack holds
+ * only the user's frames, innermost first, each as FILE tab LINE tab FUNCTION and a line break.
+ */
+#ifndef HEDDLE_IR_MARKS_H
+#define HEDDLE_IR_MARKS_H
+
+#define IR_MARKS_TABLE "__heddle_marks"
+
+enum { IR_ENTRY_USER = 'U', IR_ENTRY_LIBRARY = 'L' }; /* the letter: whose code it is itself */
+
+typedef enum {
+    IR_MARK_UNSET_SCALAR, /* the value of a variable that is yet to be assigned */
+    IR_MARK_UNSET_FIELD,  /* the same for a part of a structure, which may be copied */
+    IR_MARK_EXTENT,       /* the address of a local variable that has `size` bytes */
+    IR_MARK_RENEW,        /* the life of the bytes at this address starts again */
+    IR_MARK_ALIGNED,      /* a copy takes this address to be a multiple of `size` */
+    IR_MARK_COPY_START,   /* until the end, stores are those of one cp.async */
+    IR_MARK_COPY_END,
+    IR_MARK_COPY_COMMIT,
+    IR_MARK_COPY_WAIT,   /* for all but the latest `size` groups */
+    IR_MARK_COPY_ARRIVE, /* the thread's copies complete at the mbarrier at this generic address */
+} IrMark;
+
+#endif
