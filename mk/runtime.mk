@@ -36,7 +36,8 @@ $(filter %.a,$(RUNTIME_LIBRARIES)):
 	rm -f $@
 	$(AR) rcs $@ $^
 
-$(RUNTIME_OBJ)/forward_calls.c: src/runtime/forward/calls.awk include/cuda.h
+$(RUNTIME_OBJ)/forward_calls.c: src/runtime/forward/calls.awk include/cuda.h \
+		$(wildcard include/heddle/driver_*.h)
 	@mkdir -p $(@D)
 	$(CC) -E -P include/cuda.h -o $@.legacy
 	$(CC) -E -P -DCUDA_API_PER_THREAD_DEFAULT_STREAM include/cuda.h -o $@.per-thread

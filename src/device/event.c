@@ -5,10 +5,14 @@
 #include "device/host.h"
 
 #include <pthread.h>
+#include <unistd.h>
+
+enum { POLL_MICROSECONDS = 50 };
 
 typedef struct {
     Work work;
     Event *event;
+    EventCounts *shared;
     uint64_t recording;
 } Stamp;
 
@@ -27,6 +31,7 @@ Event *event_create(Context *context, unsigned flags)
     if (event) {
         event->context = context;
         event->flags = flags;
+        event->shared = NULL;
         event->recording++;
         event->state = (EventState){0};
         TAILQ_INSERT_TAIL(&living, event, link);
@@ -71,6 +76,15 @@ static void stamp_time(Work *work)
     pthread_mutex_unlock(&lock);
 }
 
+static void stamp_shared(Work *work)
+{
+    const Stamp *stamp = (const Stamp *)work;
+    uint64_t reached = stamp->shared->reached;
+    while (reached < stamp->recording &&
+           !atomic_compare_exchange_weak(&stamp->shared->reached, &reached, stamp->recording)) {
+    }
+}
+
 CUresult event_record(Event *event, Stream *stream)
 {
     Stamp *stamp = malloc(sizeof *stamp);
@@ -82,6 +96,10 @@ CUresult event_record(Event *event, Stream *stream)
     *stamp = (Stamp){.event = event, .recording = recording};
     if (!(event->flags & CU_EVENT_DISABLE_TIMING))
         stamp->work.finish = stamp_time;
+    if (event->shared)
+        *stamp = (Stamp){.work.finish = stamp_shared,
+                         .shared = event->shared,
+                         .recording = ++event->shared->recorded};
 
     Mark mark;
     CUresult result = stream_submit(stream, &stamp->work, &mark);
@@ -96,7 +114,40 @@ bool event_read(Event *event, EventState *state)
 {
     pthread_mutex_lock(&lock);
     *state = event->state;
-    bool reached = stream_reached(state->mark);
+    const EventCounts *shared = event->shared;
+    bool reached = stream_reached(state->mark) && (!shared || shared->reached >= shared->recorded);
     pthread_mutex_unlock(&lock);
     return reached;
+}
+
+static void poll_shared(const EventCounts *shared, uint64_t recording)
+{
+    while (shared->reached < recording)
+        usleep(POLL_MICROSECONDS);
+}
+
+void event_wait(const Event *event, Mark mark)
+{
+    uint64_t recording = event->shared ? event->shared->recorded : 0;
+    stream_wait_for(mark);
+    if (recording)
+        poll_shared(event->shared, recording);
+}
+
+static void await_stamp(Work *work)
+{
+    poll_shared(((const Stamp *)work)->shared, ((const Stamp *)work)->recording);
+}
+
+CUresult event_follow_shared(const Event *event, Stream *stream)
+{
+    Stamp *stamp = malloc(sizeof *stamp);
+    if (!stamp)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    pthread_mutex_lock(&lock);
+    *stamp = (Stamp){.work = {.call = await_stamp, .after = event->state.mark},
+                     .shared = event->shared,
+                     .recording = event->shared->recorded};
+    pthread_mutex_unlock(&lock);
+    return stream_submit(stream, &stamp->work, NULL);
 }

@@ -11,6 +11,11 @@ typedef struct {
     uint64_t time; /* valid once the mark is reached */
 } EventState;
 
+/* Of an event that processes share, in memory that they all map. */
+typedef struct {
+    _Atomic uint64_t recorded, reached;
+} EventCounts;
+
 /* Its memory is never freed, only used for another event. */
 struct CUevent_st {
     atomic_bool alive;
@@ -18,6 +23,7 @@ struct CUevent_st {
     unsigned flags;
     uint64_t recording; /* counts them, so that one that was replaced leaves no trace */
     EventState state;
+    EventCounts *shared; /* NULL unless it is */
     TAILQ_ENTRY(CUevent_st) link;
 };
 
@@ -29,5 +35,9 @@ CUresult event_record(Event *event, Stream *stream);
 
 /* Returns whether the latest recording has been reached. */
 bool event_read(Event *event, EventState *state);
+
+/* Waits for that recording, whose mark was read. The second makes a stream wait instead. */
+void event_wait(const Event *event, Mark mark);
+CUresult event_follow_shared(const Event *event, Stream *stream);
 
 #endif

@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <search.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { PAGE = 4096, LEAST_PAGE_ALIGNED = 1 << 20 };
 
@@ -121,6 +122,11 @@ static void drop(Record *record, bool with_context)
         *account_of(&record->allocation) -= record->allocation.size;
         pages_give(record->span);
     }
+    uintptr_t start = record->allocation.start;
+    if (record->allocation.is_imported) {
+        size_t size = pages_around(&start, record->allocation.size);
+        munmap((void *)start, size);
+    }
     free(record);
 }
 
@@ -173,13 +179,37 @@ bool memory_revive(Allocation *allocation, size_t size)
     return found;
 }
 
-void memory_set_advice(const Allocation *allocation)
+void memory_annotate(const Allocation *allocation)
 {
     pthread_mutex_lock(&lock);
     Record *record = record_of(allocation);
-    if (record)
+    if (record) {
         record->allocation.advice = allocation->advice;
+        record->allocation.is_exported = allocation->is_exported;
+    }
     pthread_mutex_unlock(&lock);
+}
+
+uintptr_t memory_reserve(size_t size, size_t alignment)
+{
+    pthread_mutex_lock(&lock);
+    uintptr_t start = pages_reserve(size, alignment);
+    pthread_mutex_unlock(&lock);
+    return start;
+}
+
+bool memory_charge(int device, size_t size)
+{
+    pthread_mutex_lock(&lock);
+    bool fits = size <= settings.memory - in_use[device];
+    in_use[device] += fits ? size : 0;
+    pthread_mutex_unlock(&lock);
+    return fits;
+}
+
+void memory_refund(int device, size_t size)
+{
+    in_use[device] -= size;
 }
 
 uint64_t memory_in_use(int device)

@@ -26,6 +26,8 @@ typedef struct {
     MemoryKind kind;
     bool is_internal; /* a module's variable or the heap: it starts as zeros, and is not the
                          program's to free */
+    bool is_exported; /* to other processes */
+    bool is_imported; /* from one: freeing it unmaps its pages */
     unsigned flags;   /* as the program gave them */
     Context *context; /* NULL for a managed variable of a library */
     int device;
@@ -54,7 +56,15 @@ void memory_free_all(const Context *context);
 bool memory_condemn(const Allocation *allocation);
 bool memory_revive(Allocation *allocation, size_t size);
 
-void memory_set_advice(const Allocation *allocation);
+/* Keeps its `advice` and `is_exported`. */
+void memory_annotate(const Allocation *allocation);
+
+/* Inaccessible addresses of the device's, for the caller to map and unmap; 0 if there are none. */
+uintptr_t memory_reserve(size_t size, size_t alignment);
+
+/* Counts bytes that no allocation holds against a device's limit. False if they do not fit. */
+bool memory_charge(int device, size_t size);
+void memory_refund(int device, size_t size);
 
 uint64_t memory_in_use(int device);
 

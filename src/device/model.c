@@ -37,6 +37,11 @@ static int least(int a, int b)
     return a < b ? a : b;
 }
 
+int model_priority(int wanted)
+{
+    return wanted < MODEL_GREATEST_PRIORITY ? MODEL_GREATEST_PRIORITY : least(wanted, 0);
+}
+
 static int round_up(int value, int granule)
 {
     return (value + granule - 1) / granule * granule;

@@ -34,6 +34,9 @@ extern const size_t model_count;
 
 const Model *model_find(const char *name);
 
+/* The nearest priority that a stream can have. */
+int model_priority(int wanted);
+
 /* The most shared memory that a block can opt in to. */
 int model_most_shared(const Model *model);
 

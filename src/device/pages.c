@@ -46,21 +46,47 @@ bool pages_cover(uintptr_t address)
     return address - RANGE_START < RANGE_SIZE;
 }
 
-static char *map(size_t size, bool huge)
+static char *map_with(size_t size, int protection)
 {
     if (size > RANGE_SIZE)
         return NULL;
     if (next_offset + size > RANGE_SIZE)
         next_offset = 0;
     /* If the place is taken, Linux finds another, which serves as well. */
-    char *mapping = mmap((void *)(RANGE_START + next_offset), size, PROT_READ | PROT_WRITE,
+    char *mapping = mmap((void *)(RANGE_START + next_offset), size, protection,
                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         return NULL;
     next_offset += round_up(size, HUGE_PAGE) + GAP;
-    if (huge)
+    return mapping;
+}
+
+static char *map(size_t size, bool huge)
+{
+    char *mapping = map_with(size, PROT_READ | PROT_WRITE);
+    if (mapping && huge)
         madvise(mapping, size, MADV_HUGEPAGE);
     return mapping;
+}
+
+uintptr_t pages_reserve(size_t size, size_t alignment)
+{
+    char *mapping = size <= RANGE_SIZE && alignment <= RANGE_SIZE
+                        ? map_with(size + alignment, PROT_NONE)
+                        : NULL;
+    if (!mapping)
+        return 0;
+    size_t head = -(uintptr_t)mapping % alignment;
+    munmap(mapping, head);
+    munmap(mapping + head + size, alignment - head);
+    return (uintptr_t)mapping + head;
+}
+
+size_t pages_around(uintptr_t *start, size_t size)
+{
+    size_t head = *start % PAGE;
+    *start -= head;
+    return round_up(head + size, PAGE);
 }
 
 /*
@@ -110,6 +136,11 @@ static void unmap_all(Span *span)
 {
     for (Span *next; span; span = next) {
         next = span->next;
+        /* Pages that were shared with other processes would stay in their file. */
+        uintptr_t start = (uintptr_t)span->start;
+        size_t size = pages_around(&start, span->size);
+        mprotect((void *)start, size, PROT_READ | PROT_WRITE);
+        madvise((void *)start, size, MADV_REMOVE);
         munmap(span->mapping, span->mapping_size);
         free(span);
     }

@@ -240,6 +240,15 @@ CUresult stream_submit(Stream *stream, Work *work, Mark *end)
     return CUDA_SUCCESS;
 }
 
+CUresult stream_follow(Stream *stream, Mark after, Mark *end)
+{
+    Work *wait = malloc(sizeof *wait);
+    if (!wait)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    *wait = (Work){.after = after};
+    return stream_submit(stream, wait, end);
+}
+
 static bool must_wait(Stream *stream)
 {
     if (!is_empty(stream))
@@ -377,6 +386,8 @@ Stream *stream_create(Context *context, unsigned flags, int priority)
         stream->id = ++last_id;
         stream->flags = flags;
         stream->priority = priority;
+        stream->window = (CUaccessPolicyWindow){0};
+        stream->policy = CU_SYNC_POLICY_AUTO;
         stream->legacy_seen = 0;
         STAILQ_INIT(&stream->queue);
         TAILQ_INSERT_TAIL(&living, stream, link);

@@ -34,6 +34,8 @@ struct CUstream_st {
     uint64_t id;
     unsigned flags;
     int priority;
+    CUaccessPolicyWindow window; /* these two are only kept for the program to read back */
+    CUsynchronizationPolicy policy;
 
     _Atomic uint64_t submitted, completed;
     STAILQ_HEAD(, Work) queue;
@@ -54,6 +56,9 @@ Stream *stream_of_thread(Context *context);
 /* Takes the work, also on failure. `end`, if given, gets the mark just after it. */
 CUresult stream_submit(Stream *stream, Work *work, Mark *end);
 void stream_job_done(Job *job);
+
+/* Submits work that only waits for a mark. */
+CUresult stream_follow(Stream *stream, Mark after, Mark *end);
 
 /* If new work could start at once, lets the caller do it in place: true, until the release. */
 bool stream_claim(Stream *stream);

@@ -3,6 +3,7 @@
 
 #include "device/memory.h"
 #include "device/settings.h"
+#include "driver/capture.h"
 #include "driver/pools.h"
 
 enum { MOST_STACK_SIZE = 512 << 10, STACK_GRANULE = 16 };
@@ -66,6 +67,7 @@ static void close_primary(Primary *primary)
 {
     if (!primary->context.alive)
         return;
+    capture_abandon_all(&primary->context);
     context_close(&primary->context);
     pools_reset(primary->context.device);
     primary->flags = 0;
@@ -161,6 +163,7 @@ CUresult cuCtxDestroy(CUcontext context)
         return CUDA_ERROR_INVALID_VALUE;
     if (!context->alive || context->is_primary)
         return CUDA_ERROR_INVALID_CONTEXT;
+    capture_abandon_all(context);
     context_close(context);
     if (current == context)
         cuCtxPopCurrent(NULL);
@@ -267,9 +270,7 @@ CUresult cuCtxGetApiVersion(CUcontext context, unsigned int *version)
 
 CUresult cuCtxSynchronize(void)
 {
-    Context *context;
-    DRIVER_TRY(driver_context(&context));
-    return context_synchronize(context);
+    return cuCtxSynchronize_v2(NULL);
 }
 
 CUresult cuCtxGetLimit(size_t *value, CUlimit limit)

@@ -4,7 +4,10 @@
 #include "device/memory.h"
 #include "device/pages.h"
 #include "device/tool.h"
-#include "device/transfer.h"
+#include "driver/capture.h"
+#include "driver/operations.h"
+
+#include <string.h>
 
 typedef enum { BLOCKING, ASYNC } Mode;
 
@@ -76,15 +79,59 @@ static bool is_empty(const Transfer *transfer)
     return !transfer->width || !transfer->height || !transfer->depth;
 }
 
-static CUresult copy_sides(const Side *to, const Side *from, Transfer transfer, Mode mode,
-                           CUstream stream)
+#define SIDE_OF(copy, side)                                                                       \
+    {.type = (copy)->side##MemoryType,                                                            \
+     .address = (copy)->side##MemoryType == CU_MEMORYTYPE_HOST ? (uintptr_t)(copy)->side##Host    \
+                                                               : (uintptr_t)(copy)->side##Device, \
+     .x = (copy)->side##XInBytes,                                                                 \
+     .y = (copy)->side##Y,                                                                        \
+     .z = (copy)->side##Z,                                                                        \
+     .pitch = (copy)->side##Pitch,                                                                \
+     .height = (copy)->side##Height}
+
+static CUresult describe(const CUDA_MEMCPY3D *copy, Transfer *transfer, Place *target,
+                         Place *source)
 {
-    DRIVER_TRY(driver_stream(stream, &stream));
+    if (copy->srcLOD || copy->dstLOD)
+        return CUDA_ERROR_INVALID_VALUE;
+    *transfer =
+        (Transfer){.width = copy->WidthInBytes, .height = copy->Height, .depth = copy->Depth};
+    if (is_empty(transfer))
+        return CUDA_SUCCESS;
+    Side to = SIDE_OF(copy, dst), from = SIDE_OF(copy, src);
+    DRIVER_TRY(resolve(&to, transfer, &transfer->to, target));
+    return resolve(&from, transfer, &transfer->from, source);
+}
+
+CUresult copy_describe(const CUDA_MEMCPY3D *copy, Transfer *transfer)
+{
+    return describe(copy, transfer, &(Place){0}, &(Place){0});
+}
+
+static CUresult stream_for(Mode mode, CUstream *stream, bool *captured)
+{
+    *captured = false;
+    return mode == ASYNC ? capture_stream(*stream, stream, captured)
+                         : driver_stream(*stream, stream);
+}
+
+static CUresult copy_volume(const CUDA_MEMCPY3D *copy, Mode mode, CUstream stream)
+{
+    bool captured;
+    if (!copy)
+        return CUDA_ERROR_INVALID_VALUE;
+    DRIVER_TRY(stream_for(mode, &stream, &captured));
+    if (captured)
+        return capture_add(
+            stream,
+            &(CUgraphNodeParams){.type = CU_GRAPH_NODE_TYPE_MEMCPY,
+                                 .memcpy = {.copyCtx = stream->context, .copyParams = *copy}},
+            NULL);
+    Transfer transfer;
+    Place target = PLACE_DEVICE, source = PLACE_DEVICE;
+    DRIVER_TRY(describe(copy, &transfer, &target, &source));
     if (is_empty(&transfer))
         return CUDA_SUCCESS;
-    Place target, source;
-    DRIVER_TRY(resolve(to, &transfer, &transfer.to, &target));
-    DRIVER_TRY(resolve(from, &transfer, &transfer.from, &source));
     transfer.is_from_pageable = source == PLACE_PAGEABLE && target == PLACE_DEVICE;
     TransferTiming timing = source == PLACE_PAGEABLE ? TRANSFER_READ_FIRST : TRANSFER_ASYNCHRONOUS;
     /* Even the blocking call does not wait for a copy within the device. */
@@ -111,8 +158,16 @@ static Side anywhere(CUdeviceptr address)
 
 static CUresult copy_row(Side to, Side from, size_t bytes, Mode mode, CUstream stream)
 {
-    return copy_sides(&to, &from, (Transfer){.width = bytes, .height = 1, .depth = 1}, mode,
-                      stream);
+    return copy_volume(&(CUDA_MEMCPY3D){.srcMemoryType = from.type,
+                                        .srcHost = (const void *)from.address,
+                                        .srcDevice = from.address,
+                                        .dstMemoryType = to.type,
+                                        .dstHost = (void *)to.address,
+                                        .dstDevice = to.address,
+                                        .WidthInBytes = bytes,
+                                        .Height = 1,
+                                        .Depth = 1},
+                       mode, stream);
 }
 
 CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t bytes)
@@ -168,35 +223,43 @@ CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext toContext, CUdeviceptr from
                                     : CUDA_ERROR_INVALID_CONTEXT;
 }
 
-/* The fields that the structures for two and three dimensions share. */
-#define SIDE_OF(copy, side)                                                                       \
-    {.type = (copy)->side##MemoryType,                                                            \
-     .address = (copy)->side##MemoryType == CU_MEMORYTYPE_HOST ? (uintptr_t)(copy)->side##Host    \
-                                                               : (uintptr_t)(copy)->side##Device, \
-     .x = (copy)->side##XInBytes,                                                                 \
-     .y = (copy)->side##Y,                                                                        \
-     .pitch = (copy)->side##Pitch}
+/* The fields of a side that all of the API's structures have. */
+#define SAME_SIDE(copy, side)                                                       \
+    .side##MemoryType = (copy)->side##MemoryType, .side##Host = (copy)->side##Host, \
+    .side##Device = (copy)->side##Device, .side##Array = (copy)->side##Array,       \
+    .side##XInBytes = (copy)->side##XInBytes, .side##Y = (copy)->side##Y,           \
+    .side##Pitch = (copy)->side##Pitch
 
 static CUresult copy_plane(const CUDA_MEMCPY2D *copy, Mode mode, CUstream stream)
 {
     if (!copy)
         return CUDA_ERROR_INVALID_VALUE;
-    Side to = SIDE_OF(copy, dst), from = SIDE_OF(copy, src);
-    Transfer shape = {.width = copy->WidthInBytes, .height = copy->Height, .depth = 1};
-    return copy_sides(&to, &from, shape, mode, stream);
+    return copy_volume(&(CUDA_MEMCPY3D){SAME_SIDE(copy, src), SAME_SIDE(copy, dst),
+                                        .WidthInBytes = copy->WidthInBytes, .Height = copy->Height,
+                                        .Depth = 1},
+                       mode, stream);
 }
 
-static CUresult copy_volume(const CUDA_MEMCPY3D *copy, Mode mode, CUstream stream)
+/* The contexts stand where the ordinary structure has its reserved fields. */
+static CUresult copy_between(const CUDA_MEMCPY3D_PEER *copy, Mode mode, CUstream stream)
 {
-    if (!copy || copy->srcLOD || copy->dstLOD)
+    CUDA_MEMCPY3D plain;
+    _Static_assert(sizeof plain == sizeof *copy, "the layouts agree");
+    if (!copy)
         return CUDA_ERROR_INVALID_VALUE;
-    Side to = SIDE_OF(copy, dst), from = SIDE_OF(copy, src);
-    to.z = copy->dstZ;
-    to.height = copy->dstHeight;
-    from.z = copy->srcZ;
-    from.height = copy->srcHeight;
-    Transfer shape = {.width = copy->WidthInBytes, .height = copy->Height, .depth = copy->Depth};
-    return copy_sides(&to, &from, shape, mode, stream);
+    memcpy(&plain, copy, sizeof plain);
+    plain.reserved0 = plain.reserved1 = NULL;
+    return copy_volume(&plain, mode, stream);
+}
+
+CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *copy)
+{
+    return copy_between(copy, BLOCKING, NULL);
+}
+
+CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *copy, CUstream stream)
+{
+    return copy_between(copy, ASYNC, stream);
 }
 
 CUresult cuMemcpy2D(const CUDA_MEMCPY2D *copy)
@@ -226,21 +289,45 @@ CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *copy, CUstream stream)
 
 /* ---- Fills ---- */
 
-static CUresult fill(CUdeviceptr to, size_t pitch, uint32_t value, size_t element, size_t width,
-                     size_t height, Mode mode, CUstream stream)
+static CUresult describe_fill(const CUDA_MEMSET_NODE_PARAMS_v2 *fill, Transfer *transfer,
+                              Place *place)
 {
     static const uint32_t repeat[] = {[1] = 0x01010101, [2] = 0x00010001, [4] = 1};
-    DRIVER_TRY(driver_stream(stream, &stream));
-    Transfer transfer = {.pattern = value * repeat[element], .height = height, .depth = 1};
-    if (!multiply_add(width, element, &transfer.width))
+    unsigned element = fill->elementSize;
+    if (element > sizeof(uint32_t) || !repeat[element])
         return CUDA_ERROR_INVALID_VALUE;
+    uint32_t value = fill->value & (UINT32_MAX >> (32 - (8 * element)));
+    *transfer = (Transfer){.pattern = value * repeat[element], .height = fill->height, .depth = 1};
+    if (!multiply_add(fill->width, element, &transfer->width))
+        return CUDA_ERROR_INVALID_VALUE;
+    if (is_empty(transfer))
+        return CUDA_SUCCESS;
+    if (fill->dst % element || (fill->height > 1 && fill->pitch % element))
+        return CUDA_ERROR_INVALID_VALUE;
+    Side side = {.type = CU_MEMORYTYPE_DEVICE, .address = fill->dst, .pitch = fill->pitch};
+    return resolve(&side, transfer, &transfer->to, place);
+}
+
+CUresult copy_describe_fill(const CUDA_MEMSET_NODE_PARAMS_v2 *fill, Transfer *transfer)
+{
+    return describe_fill(fill, transfer, &(Place){0});
+}
+
+static CUresult fill(CUdeviceptr to, size_t pitch, uint32_t value, unsigned element, size_t width,
+                     size_t height, Mode mode, CUstream stream)
+{
+    bool captured;
+    DRIVER_TRY(stream_for(mode, &stream, &captured));
+    CUDA_MEMSET_NODE_PARAMS_v2 wanted = {to, pitch, value, element, width, height, stream->context};
+    if (captured)
+        return capture_add(
+            stream, &(CUgraphNodeParams){.type = CU_GRAPH_NODE_TYPE_MEMSET, .memset = wanted},
+            NULL);
+    Transfer transfer;
+    Place place = PLACE_DEVICE;
+    DRIVER_TRY(describe_fill(&wanted, &transfer, &place));
     if (is_empty(&transfer))
         return CUDA_SUCCESS;
-    if (to % element || (height > 1 && pitch % element))
-        return CUDA_ERROR_INVALID_VALUE;
-    Side side = {.type = CU_MEMORYTYPE_DEVICE, .address = to, .pitch = pitch};
-    Place place;
-    DRIVER_TRY(resolve(&side, &transfer, &transfer.to, &place));
     bool waits = mode == BLOCKING && place != PLACE_DEVICE;
     return transfer_submit(stream, &transfer, waits ? TRANSFER_BLOCKING : TRANSFER_ASYNCHRONOUS);
 }

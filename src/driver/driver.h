@@ -16,9 +16,30 @@
             return tried_;        \
     } while (0)
 
+/* The value of `call`, made with the mutex held. */
+#define DRIVER_LOCKED(mutex, call) (pthread_mutex_lock(mutex), driver_unlock(mutex, call))
+
+static inline CUresult driver_unlock(pthread_mutex_t *mutex, CUresult result)
+{
+    pthread_mutex_unlock(mutex);
+    return result;
+}
+
 /* Whether cuInit has succeeded; the second also checks the device's number. */
 CUresult driver_ready(void);
 CUresult driver_device(CUdevice device);
+
+static inline CUresult driver_check(bool arguments_valid)
+{
+    DRIVER_TRY(driver_ready());
+    return arguments_valid ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+static inline bool driver_is_device(const CUmemLocation *location)
+{
+    return location && location->type == CU_MEM_LOCATION_TYPE_DEVICE &&
+           !driver_device(location->id);
+}
 
 /* Whether work may be given to a context: it is alive and has no sticky error. */
 CUresult driver_usable(const Context *context);
@@ -27,8 +48,9 @@ CUresult driver_usable(const Context *context);
 CUresult driver_current(Context **context);
 CUresult driver_context(Context **context);
 
-/* The stream that a handle means, in a usable context. */
+/* The stream that a handle means, in a usable context. The first refuses one that is captured. */
 CUresult driver_stream(CUstream handle, Stream **stream);
+CUresult driver_any_stream(CUstream handle, Stream **stream);
 
 /* Set while a _ptds or _ptsz entry point runs: stream 0 is then the thread's own. */
 extern HOST_THREAD_LOCAL bool driver_per_thread;

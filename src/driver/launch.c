@@ -4,14 +4,17 @@
 #include "device/launch.h"
 #include "device/settings.h"
 #include "device/tool.h"
+#include "driver/capture.h"
+#include "driver/operations.h"
 
-static CUresult check_function(const Function *function)
+static CUresult check_function(Function **function)
 {
     DRIVER_TRY(driver_ready());
-    return function ? driver_usable(function->module->context) : CUDA_ERROR_INVALID_HANDLE;
+    DRIVER_TRY(library_function(function, NULL));
+    return driver_usable((*function)->module->context);
 }
 
-static CUresult function_for(const void *answer, const Function *function)
+static CUresult function_for(const void *answer, Function **function)
 {
     DRIVER_TRY(check_function(function));
     return answer ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
@@ -45,7 +48,7 @@ static int attribute_of(const Function *function, CUfunction_attribute attribute
 
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function)
 {
-    DRIVER_TRY(function_for(value, function));
+    DRIVER_TRY(function_for(value, &function));
     if ((unsigned)attribute >= CU_FUNC_ATTRIBUTE_MAX)
         return CUDA_ERROR_INVALID_VALUE;
     *value = attribute_of(function, attribute);
@@ -54,7 +57,7 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
 
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value)
 {
-    DRIVER_TRY(check_function(function));
+    DRIVER_TRY(check_function(&function));
     int64_t room = (int64_t)model_most_shared(settings.model) - function->info->shared_size;
     if (attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value >= 0 && value <= room)
         function->most_dynamic_shared = value;
@@ -72,29 +75,45 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
 /* Both are preferences, which a device is free to pass over. */
 CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache config)
 {
-    DRIVER_TRY(check_function(function));
+    DRIVER_TRY(check_function(&function));
     return (unsigned)config > CU_FUNC_CACHE_PREFER_EQUAL ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
 }
 
 CUresult cuFuncSetSharedMemConfig(CUfunction function, CUsharedconfig config)
 {
-    DRIVER_TRY(check_function(function));
+    DRIVER_TRY(check_function(&function));
     return (unsigned)config > CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE ? CUDA_ERROR_INVALID_VALUE
                                                                         : CUDA_SUCCESS;
 }
 
 CUresult cuFuncGetModule(CUmodule *module, CUfunction function)
 {
-    DRIVER_TRY(function_for(module, function));
+    DRIVER_TRY(function_for(module, &function));
     *module = function->module;
     return CUDA_SUCCESS;
 }
 
 CUresult cuFuncGetName(const char **name, CUfunction function)
 {
-    DRIVER_TRY(function_for(name, function));
+    DRIVER_TRY(function_for(name, &function));
     *name = function->info->entry->name;
     return CUDA_SUCCESS;
+}
+
+CUresult launch_parameter(const IrFunction *entry, size_t index, size_t *offset, size_t *size)
+{
+    if (!offset || index >= entry->parameters.count)
+        return CUDA_ERROR_INVALID_VALUE;
+    *offset = entry->parameters.items[index].offset;
+    if (size)
+        *size = entry->parameters.items[index].size;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *size)
+{
+    DRIVER_TRY(check_function(&function));
+    return launch_parameter(function->info->entry, index, offset, size);
 }
 
 /* ---- Launches ---- */
@@ -162,16 +181,21 @@ static bool read_extra(void **extra, LaunchRequest *request)
     return !request->packed || !request->arguments;
 }
 
-static CUresult submit(LaunchRequest *request, CUstream stream, void **extra)
+CUresult launch_describe(const CUDA_KERNEL_NODE_PARAMS *launch, LaunchRequest *request)
 {
-    DRIVER_TRY(driver_stream(stream, &stream));
-    if (!request->function || request->function->module->context != stream->context)
-        return CUDA_ERROR_INVALID_HANDLE;
-    if (extra && !read_extra(extra, request))
+    *request = (LaunchRequest){.function = launch->func,
+                               .grid = {launch->gridDimX, launch->gridDimY, launch->gridDimZ},
+                               .block = {launch->blockDimX, launch->blockDimY, launch->blockDimZ},
+                               .dynamic_shared_size = launch->sharedMemBytes,
+                               .arguments = launch->kernelParams};
+    if (launch->extra && !read_extra(launch->extra, request))
         return CUDA_ERROR_INVALID_VALUE;
     const char *mistake = find_mistake(request);
-    if (mistake)
-        return refuse(request, mistake);
+    return mistake ? refuse(request, mistake) : CUDA_SUCCESS;
+}
+
+CUresult operation_launch(Stream *stream, const LaunchRequest *request)
+{
     const uint32_t *grid = request->grid;
     if (request->is_cooperative &&
         (uint64_t)grid[0] * grid[1] * grid[2] > launch_most_resident(request)) {
@@ -181,17 +205,36 @@ static CUresult submit(LaunchRequest *request, CUstream stream, void **extra)
     return launch_kernel(stream, request);
 }
 
+static CUresult submit(CUDA_KERNEL_NODE_PARAMS *launch, bool is_cooperative, CUstream stream)
+{
+    bool captured;
+    DRIVER_TRY(capture_stream(stream, &stream, &captured));
+    DRIVER_TRY(library_function(&launch->func, stream->context));
+    if (launch->func->module->context != stream->context)
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (captured) {
+        CUgraphNode node;
+        DRIVER_TRY(capture_add(
+            stream, &(CUgraphNodeParams){.type = CU_GRAPH_NODE_TYPE_KERNEL, .kernel = *launch},
+            &node));
+        return cuGraphKernelNodeSetAttribute(
+            node, CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
+            &(CUkernelNodeAttrValue){.cooperative = is_cooperative});
+    }
+    LaunchRequest request;
+    DRIVER_TRY(launch_describe(launch, &request));
+    request.is_cooperative = is_cooperative;
+    return operation_launch(stream, &request);
+}
+
 CUresult cuLaunchKernel(CUfunction function, unsigned int gridX, unsigned int gridY,
                         unsigned int gridZ, unsigned int blockX, unsigned int blockY,
                         unsigned int blockZ, unsigned int sharedBytes, CUstream stream,
                         void **parameters, void **extra)
 {
-    LaunchRequest request = {.function = function,
-                             .grid = {gridX, gridY, gridZ},
-                             .block = {blockX, blockY, blockZ},
-                             .dynamic_shared_size = sharedBytes,
-                             .arguments = parameters};
-    return submit(&request, stream, extra);
+    CUDA_KERNEL_NODE_PARAMS launch = {function, gridX,       gridY,      gridZ, blockX, blockY,
+                                      blockZ,   sharedBytes, parameters, extra, NULL,   NULL};
+    return submit(&launch, false, stream);
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
@@ -199,11 +242,7 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
 {
     if (!config || (config->numAttrs && !config->attrs))
         return CUDA_ERROR_INVALID_VALUE;
-    LaunchRequest request = {.function = function,
-                             .grid = {config->gridDimX, config->gridDimY, config->gridDimZ},
-                             .block = {config->blockDimX, config->blockDimY, config->blockDimZ},
-                             .dynamic_shared_size = config->sharedMemBytes,
-                             .arguments = parameters};
+    bool is_cooperative = false;
     /* The other attributes are hints, or permit an overlap that need not happen. */
     for (unsigned i = 0; i < config->numAttrs; i++) {
         CUlaunchAttributeID id = config->attrs[i].id;
@@ -211,14 +250,26 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
         if ((unsigned)id > CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN)
             return CUDA_ERROR_INVALID_VALUE;
         if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
-            request.is_cooperative = value->cooperative;
+            is_cooperative = value->cooperative;
         if (id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT)
             return driver_unsupported("a programmatic event");
         if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
             (value->clusterDim.x | value->clusterDim.y | value->clusterDim.z) > 1)
             return driver_unsupported("a cluster of blocks");
     }
-    return submit(&request, config->hStream, extra);
+    CUDA_KERNEL_NODE_PARAMS launch = {function,
+                                      config->gridDimX,
+                                      config->gridDimY,
+                                      config->gridDimZ,
+                                      config->blockDimX,
+                                      config->blockDimY,
+                                      config->blockDimZ,
+                                      config->sharedMemBytes,
+                                      parameters,
+                                      extra,
+                                      NULL,
+                                      NULL};
+    return submit(&launch, is_cooperative, config->hStream);
 }
 
 CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int gridX, unsigned int gridY,
@@ -247,7 +298,7 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, CUfun
                                                               int blockSize, size_t sharedBytes,
                                                               unsigned int flags)
 {
-    DRIVER_TRY(function_for(blocks, function));
+    DRIVER_TRY(function_for(blocks, &function));
     if (blockSize < 1 || flags > CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE)
         return CUDA_ERROR_INVALID_VALUE;
     *blocks = resident_blocks(function, blockSize, sharedBytes);
@@ -268,7 +319,7 @@ CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *gridSize, int *blockSize
                                                    size_t sharedBytes, int blockSizeLimit,
                                                    unsigned int flags)
 {
-    DRIVER_TRY(function_for(gridSize, function));
+    DRIVER_TRY(function_for(gridSize, &function));
     if (!blockSize || blockSizeLimit < 0 || flags > CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE)
         return CUDA_ERROR_INVALID_VALUE;
     int size = (int)module_most_threads(function), best_blocks = 0, best_size = 0;
@@ -299,7 +350,7 @@ CUresult cuOccupancyMaxPotentialBlockSize(int *gridSize, int *blockSize, CUfunct
 CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, CUfunction function,
                                                  int blocks, int blockSize)
 {
-    DRIVER_TRY(function_for(sharedBytes, function));
+    DRIVER_TRY(function_for(sharedBytes, &function));
     if (blocks < 1 || blockSize < 1 || resident_blocks(function, blockSize, 0) < blocks)
         return CUDA_ERROR_INVALID_VALUE;
     size_t fits = 0, too_much = (size_t)function->most_dynamic_shared + 1;

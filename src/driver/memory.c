@@ -5,6 +5,8 @@
 #include "device/pages.h"
 #include "device/settings.h"
 #include "device/tool.h"
+#include "driver/capture.h"
+#include "driver/graph.h"
 #include "driver/pools.h"
 
 #include <string.h>
@@ -26,6 +28,7 @@ static CUresult allocate(CUdeviceptr *address, size_t size, MemoryKind kind, uns
 {
     Context *context;
     DRIVER_TRY(driver_context(&context));
+    DRIVER_TRY(capture_forbid_unsafe());
     if (!address || !size)
         return CUDA_ERROR_INVALID_VALUE;
     Allocation allocation = {
@@ -102,6 +105,10 @@ static CUresult release(uintptr_t address, MemoryKind kind, MemoryKind other_kin
     DRIVER_TRY(driver_context(&context));
     if (!address)
         return kind == MEMORY_REGISTERED ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
+    DRIVER_TRY(capture_forbid_unsafe());
+    CUresult result;
+    if (kind == MEMORY_DEVICE && graph_memory_free(address, &result))
+        return result ? result : context_synchronize(context);
     Allocation allocation;
     bool known = memory_find(address, &allocation);
     if (!known || allocation.start != address || allocation.is_internal ||
@@ -213,8 +220,10 @@ static bool give_attribute(void *data, CUpointer_attribute attribute, const Allo
     case CU_POINTER_ATTRIBUTE_MAPPED: return give_word(data, known);
     case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS: return give_word(data, known ? READ_AND_WRITE : 0);
     case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE: return give_wide(data, (uintptr_t)allocation->pool);
-    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
     case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+        return give_word(data, known && allocation->kind == MEMORY_DEVICE && !allocation->pool &&
+                                   !allocation->is_internal);
+    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE: return give_word(data, 0);
     case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES: return give_wide(data, 0);
     default: return false;
@@ -264,11 +273,11 @@ static CUresult check_place(CUdevice device)
 CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t bytes, CUdevice device, CUstream stream)
 {
     Allocation allocation;
-    DRIVER_TRY(driver_stream(stream, &stream));
+    DRIVER_TRY(driver_any_stream(stream, &stream));
     DRIVER_TRY(find_managed(address, bytes, &allocation));
     DRIVER_TRY(check_place(device));
     allocation.advice.prefetched = device;
-    memory_set_advice(&allocation);
+    memory_annotate(&allocation);
     return CUDA_SUCCESS;
 }
 
@@ -289,7 +298,7 @@ CUresult cuMemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUd
     case CU_MEM_ADVISE_UNSET_ACCESSED_BY: kept->accessed_by &= ~(1U << (device + 1)); break;
     default: return CUDA_ERROR_INVALID_VALUE;
     }
-    memory_set_advice(&allocation);
+    memory_annotate(&allocation);
     return CUDA_SUCCESS;
 }
 
@@ -316,6 +325,15 @@ CUresult cuMemRangeGetAttribute(void *data, size_t dataSize, CUmem_range_attribu
         break;
     default: return CUDA_ERROR_INVALID_VALUE;
     }
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemRangeGetAttributes(void **data, size_t *dataSizes, CUmem_range_attribute *attributes,
+                                 size_t count, CUdeviceptr address, size_t bytes)
+{
+    DRIVER_TRY(driver_check(data && dataSizes && attributes && count));
+    for (size_t i = 0; i < count; i++)
+        DRIVER_TRY(cuMemRangeGetAttribute(data[i], dataSizes[i], attributes[i], address, bytes));
     return CUDA_SUCCESS;
 }
 

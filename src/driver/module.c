@@ -1,8 +1,6 @@
-/* Modules, libraries and the linker. All three keep PTX, which is the only code this device runs.
- */
-#include "driver/driver.h"
+/* Modules and the linker. Both keep PTX, which is the only code this device runs. */
+#include "driver/sources.h"
 
-#include "device/module.h"
 #include "device/settings.h"
 #include "support/file.h"
 
@@ -12,34 +10,14 @@
 /* What cuLinkComplete makes: this, then each source's name and text, then an empty name. */
 static const char linked_magic[] = "\177Heddle linked PTX";
 
-/* Sources, copied into their arena. */
-typedef struct {
-    Arena *arena;
-    LIST(PtxSource) list;
-} Sources;
-
-/* Where the caller wants to be told of errors. */
-typedef struct {
-    char *text;
-    size_t size;
-    void **length;
-} Log;
-
 struct CUlinkState_st {
     Sources sources;
     Log log;
 };
 
-struct CUlib_st {
-    Sources sources;
-    ManagedSet managed;
-};
-
-static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
-
 /* Of the options, only the logs mean anything here. */
-static CUresult read_options(unsigned count, const CUjit_option *options, void **values,
-                             Log *errors)
+CUresult sources_read_options(unsigned count, const CUjit_option *options, void **values,
+                              Log *errors)
 {
     if (count && (!options || !values))
         return CUDA_ERROR_INVALID_VALUE;
@@ -110,8 +88,8 @@ static bool push_image(Sources *sources, const char *name, const void *image, si
     return true;
 }
 
-static CUresult add_image(Sources *sources, const char *name, const void *image, size_t size,
-                          const Log *log)
+CUresult sources_add_image(Sources *sources, const char *name, const void *image, size_t size,
+                           const Log *log)
 {
     if (!image)
         return CUDA_ERROR_INVALID_VALUE;
@@ -127,7 +105,7 @@ static CUresult add_image(Sources *sources, const char *name, const void *image,
     return CUDA_SUCCESS;
 }
 
-static CUresult add_file(Sources *sources, const char *path, const Log *log)
+CUresult sources_add_file(Sources *sources, const char *path, const Log *log)
 {
     if (!path)
         return CUDA_ERROR_INVALID_VALUE;
@@ -138,21 +116,22 @@ static CUresult add_file(Sources *sources, const char *path, const Log *log)
         diagnostic_set(&why, "cannot read %s: %s", path, strerror(errno));
         return report(log, &why, CUDA_ERROR_FILE_NOT_FOUND);
     }
-    CUresult result = add_image(sources, path, bytes, size + 1, log);
+    CUresult result = sources_add_image(sources, path, bytes, size + 1, log);
     free(bytes);
     return result;
 }
 
-static void free_sources(Sources *sources)
+void sources_free(Sources *sources)
 {
     if (sources->arena)
         arena_destroy(sources->arena);
 }
 
-static CUresult load(const Sources *sources, ManagedSet *managed, const Log *log, CUmodule *module)
+CUresult sources_load(const Sources *sources, ManagedSet *managed, Context *context, const Log *log,
+                      CUmodule *module)
 {
-    Context *context;
-    DRIVER_TRY(driver_context(&context));
+    if (!context)
+        DRIVER_TRY(driver_context(&context));
     if (!module)
         return CUDA_ERROR_INVALID_VALUE;
     Diagnostic why = {0};
@@ -168,12 +147,12 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int op
 {
     Log log;
     DRIVER_TRY(driver_ready());
-    DRIVER_TRY(read_options(optionCount, options, values, &log));
+    DRIVER_TRY(sources_read_options(optionCount, options, values, &log));
     Sources sources = {0};
-    CUresult result = add_image(&sources, NULL, image, SIZE_MAX, &log);
+    CUresult result = sources_add_image(&sources, NULL, image, SIZE_MAX, &log);
     if (!result)
-        result = load(&sources, NULL, &log, module);
-    free_sources(&sources);
+        result = sources_load(&sources, NULL, NULL, &log, module);
+    sources_free(&sources);
     return result;
 }
 
@@ -192,10 +171,10 @@ CUresult cuModuleLoad(CUmodule *module, const char *path)
     DRIVER_TRY(driver_ready());
     Log log = {0};
     Sources sources = {0};
-    CUresult result = add_file(&sources, path, &log);
+    CUresult result = sources_add_file(&sources, path, &log);
     if (!result)
-        result = load(&sources, NULL, &log, module);
-    free_sources(&sources);
+        result = sources_load(&sources, NULL, NULL, &log, module);
+    sources_free(&sources);
     return result;
 }
 
@@ -227,6 +206,27 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
     return function && name ? module_function(module, name, function) : CUDA_ERROR_INVALID_VALUE;
 }
 
+CUresult cuModuleGetFunctionCount(unsigned int *count, CUmodule module)
+{
+    DRIVER_TRY(check_module(module));
+    DRIVER_TRY(driver_check(count));
+    *count = 0;
+    for (uint32_t i = 0; i < module->ir->functions.count; i++)
+        *count += module->ir->functions.items[i]->is_kernel;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuModuleEnumerateFunctions(CUfunction *functions, unsigned int count, CUmodule module)
+{
+    DRIVER_TRY(check_module(module));
+    DRIVER_TRY(driver_check(functions));
+    for (uint32_t i = 0, given = 0; i < module->ir->functions.count && given < count; i++)
+        if (module->ir->functions.items[i]->is_kernel)
+            DRIVER_TRY(
+                module_function(module, module->ir->functions.items[i]->name, &functions[given++]));
+    return CUDA_SUCCESS;
+}
+
 CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name)
 {
     DRIVER_TRY(check_module(module));
@@ -243,59 +243,6 @@ CUresult cuModuleGetGlobal(CUdeviceptr *address, size_t *bytes, CUmodule module,
     return CUDA_SUCCESS;
 }
 
-/* ---- Libraries ---- */
-
-CUresult cuLibraryLoadData(CUlibrary *library, const void *image, CUjit_option *jitOptions,
-                           void **jitValues, unsigned int jitOptionCount, CUlibraryOption *options,
-                           void **values, unsigned int optionCount)
-{
-    Log log;
-    DRIVER_TRY(driver_ready());
-    DRIVER_TRY(read_options(jitOptionCount, jitOptions, jitValues, &log));
-    if (!library || (optionCount && (!options || !values)))
-        return CUDA_ERROR_INVALID_VALUE;
-    CUlibrary fresh = calloc(1, sizeof *fresh);
-    if (!fresh)
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    CUresult result = add_image(&fresh->sources, NULL, image, SIZE_MAX, &log);
-    if (result)
-        cuLibraryUnload(fresh);
-    else
-        *library = fresh;
-    return result;
-}
-
-CUresult cuLibraryGetModule(CUmodule *module, CUlibrary library)
-{
-    Context *context;
-    DRIVER_TRY(driver_context(&context));
-    if (!module || !library)
-        return CUDA_ERROR_INVALID_VALUE;
-    pthread_mutex_lock(&library_lock);
-    *module = module_sharing(&library->managed, context);
-    CUresult result =
-        *module ? CUDA_SUCCESS : load(&library->sources, &library->managed, &(Log){0}, module);
-    pthread_mutex_unlock(&library_lock);
-    return result;
-}
-
-CUresult cuLibraryUnload(CUlibrary library)
-{
-    DRIVER_TRY(driver_ready());
-    if (!library)
-        return CUDA_ERROR_INVALID_VALUE;
-    if (stream_in_host_function())
-        return CUDA_ERROR_NOT_PERMITTED;
-    for (Module *module; (module = module_sharing(&library->managed, NULL));) {
-        context_synchronize(module->context);
-        module_unload(module);
-    }
-    module_free_managed(&library->managed);
-    free_sources(&library->sources);
-    free(library);
-    return CUDA_SUCCESS;
-}
-
 /* ---- The linker ---- */
 
 CUresult cuLinkCreate(unsigned int optionCount, CUjit_option *options, void **values,
@@ -303,7 +250,7 @@ CUresult cuLinkCreate(unsigned int optionCount, CUjit_option *options, void **va
 {
     Log log;
     DRIVER_TRY(driver_context(&(Context *){0}));
-    DRIVER_TRY(read_options(optionCount, options, values, &log));
+    DRIVER_TRY(sources_read_options(optionCount, options, values, &log));
     if (!state)
         return CUDA_ERROR_INVALID_VALUE;
     *state = calloc(1, sizeof **state);
@@ -320,7 +267,7 @@ static CUresult check_input(CUlinkState state, CUjitInputType type, unsigned opt
         return CUDA_ERROR_INVALID_HANDLE;
     if ((unsigned)type > CU_JIT_INPUT_FATBINARY)
         return driver_unsupported("linking anything but PTX and fat binaries");
-    return read_options(option_count, options, values, &(Log){0});
+    return sources_read_options(option_count, options, values, &(Log){0});
 }
 
 CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void *data, size_t size,
@@ -335,7 +282,7 @@ CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void *data, size_
     if (!ended)
         return CUDA_ERROR_OUT_OF_MEMORY;
     CUresult result =
-        add_image(&state->sources, name, memcpy(ended, data, size), size + 1, &state->log);
+        sources_add_image(&state->sources, name, memcpy(ended, data, size), size + 1, &state->log);
     free(ended);
     return result;
 }
@@ -344,7 +291,7 @@ CUresult cuLinkAddFile(CUlinkState state, CUjitInputType type, const char *path,
                        unsigned int optionCount, CUjit_option *options, void **values)
 {
     DRIVER_TRY(check_input(state, type, optionCount, options, values));
-    return add_file(&state->sources, path, &state->log);
+    return sources_add_file(&state->sources, path, &state->log);
 }
 
 /* The sources are read here only so that their errors come when the caller expects them. */
@@ -390,7 +337,7 @@ CUresult cuLinkDestroy(CUlinkState state)
 {
     if (!state)
         return CUDA_ERROR_INVALID_HANDLE;
-    free_sources(&state->sources);
+    sources_free(&state->sources);
     free(state);
     return CUDA_SUCCESS;
 }

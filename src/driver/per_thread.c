@@ -96,5 +96,38 @@ PER_THREAD(cuLaunchCooperativeKernel, ptsz, (CUfunction function, unsigned int g
            gridY, unsigned int gridZ, unsigned int blockX, unsigned int blockY, unsigned int blockZ,
            unsigned int sharedBytes, CUstream stream, void **parameters), (function, gridX, gridY,
            gridZ, blockX, blockY, blockZ, sharedBytes, stream, parameters))
+PER_THREAD(cuMemcpy3DPeer, ptds, (const CUDA_MEMCPY3D_PEER *copy), (copy))
+PER_THREAD(cuMemcpy3DPeerAsync, ptsz, (const CUDA_MEMCPY3D_PEER *copy, CUstream stream), (copy,
+           stream))
+PER_THREAD(cuStreamGetAttribute, ptsz, (CUstream stream, CUstreamAttrID attribute, CUstreamAttrValue
+           *value), (stream, attribute, value))
+PER_THREAD(cuStreamSetAttribute, ptsz, (CUstream stream, CUstreamAttrID attribute, const
+           CUstreamAttrValue *value), (stream, attribute, value))
+PER_THREAD(cuStreamCopyAttributes, ptsz, (CUstream to, CUstream from), (to, from))
+PER_THREAD(cuGraphInstantiateWithParams, ptsz, (CUgraphExec *exec, CUgraph graph,
+           CUDA_GRAPH_INSTANTIATE_PARAMS *parameters), (exec, graph, parameters))
+PER_THREAD(cuGraphUpload, ptsz, (CUgraphExec exec, CUstream stream), (exec, stream))
+PER_THREAD(cuGraphLaunch, ptsz, (CUgraphExec exec, CUstream stream), (exec, stream))
+PER_THREAD(cuStreamBeginCapture_v2, ptsz, (CUstream stream, CUstreamCaptureMode mode), (stream,
+           mode))
+PER_THREAD(cuStreamBeginCaptureToGraph, ptsz, (CUstream stream, CUgraph graph, const CUgraphNode
+           *after, const CUgraphEdgeData *edges, size_t count, CUstreamCaptureMode mode), (stream,
+           graph, after, edges, count, mode))
+PER_THREAD(cuStreamEndCapture, ptsz, (CUstream stream, CUgraph *graph), (stream, graph))
+PER_THREAD(cuStreamGetCaptureInfo_v2, ptsz, (CUstream stream, CUstreamCaptureStatus *status,
+           cuuint64_t *id, CUgraph *graph, const CUgraphNode **after, size_t *count), (stream,
+           status, id, graph, after, count))
+PER_THREAD(cuStreamUpdateCaptureDependencies, ptsz, (CUstream stream, CUgraphNode *after, size_t
+           count, unsigned int flags), (stream, after, count, flags))
+PER_THREAD(cuMemPrefetchAsync_v2, ptsz, (CUdeviceptr address, size_t bytes, CUmemLocation location,
+           unsigned int flags, CUstream stream), (address, bytes, location, flags, stream))
+PER_THREAD(cuStreamGetCtx_v2, ptsz, (CUstream stream, CUcontext *context, CUgreenCtx *green),
+           (stream, context, green))
+PER_THREAD(cuStreamGetCaptureInfo_v3, ptsz, (CUstream stream, CUstreamCaptureStatus *status,
+           cuuint64_t *id, CUgraph *graph, const CUgraphNode **after, const CUgraphEdgeData **edges,
+           size_t *count), (stream, status, id, graph, after, edges, count))
+PER_THREAD(cuStreamUpdateCaptureDependencies_v2, ptsz, (CUstream stream, CUgraphNode *after, const
+           CUgraphEdgeData *edges, size_t count, unsigned int flags), (stream, after, edges, count,
+           flags))
 /* clang-format on */
 // NOLINTEND(misc-use-internal-linkage)

@@ -8,7 +8,11 @@
 #include "device/pages.h"
 #include "device/settings.h"
 #include "device/tool.h"
-#include "driver/driver.h"
+#include "driver/capture.h"
+#include "driver/graph.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
 
 enum { REMEMBERED = 16, POLICIES = 3 };
 
@@ -19,7 +23,7 @@ typedef struct {
 
 /* Its memory is never freed, only used for another pool. */
 struct CUmemPoolHandle_st {
-    bool destroyed;
+    bool destroyed, is_shareable, is_imported;
     int device;
     uint64_t most, used, used_high, reserved_high, threshold;
     bool forbids[POLICIES];
@@ -109,11 +113,26 @@ static bool take(MemoryPool *pool, const Stream *stream, Allocation *allocation)
     return taken;
 }
 
+static CUresult capture_allocation(CUdeviceptr *address, size_t bytes, int device, Stream *stream)
+{
+    CUgraphNodeParams node = {
+        .type = CU_GRAPH_NODE_TYPE_MEM_ALLOC,
+        .alloc = {.poolProps = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                .location = {CU_MEM_LOCATION_TYPE_DEVICE, device}},
+                  .bytesize = bytes}};
+    DRIVER_TRY(capture_add(stream, &node, NULL));
+    *address = node.alloc.dptr;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPool pool,
                                  CUstream stream)
 {
-    DRIVER_TRY(driver_stream(stream, &stream));
-    DRIVER_TRY(check_pool(pool, address));
+    bool captured;
+    DRIVER_TRY(capture_stream(stream, &stream, &captured));
+    DRIVER_TRY(check_pool(pool, address && pool && !pool->is_imported));
+    if (captured && bytes)
+        return capture_allocation(address, bytes, device_of(pool), stream);
     Allocation allocation = {
         .size = bytes, .context = stream->context, .device = device_of(pool), .pool = pool};
     if (bytes && !take(pool, stream, &allocation)) {
@@ -131,7 +150,7 @@ CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPoo
 
 CUresult cuMemAllocAsync(CUdeviceptr *address, size_t bytes, CUstream stream)
 {
-    DRIVER_TRY(driver_stream(stream, &stream));
+    DRIVER_TRY(driver_any_stream(stream, &stream));
     return cuMemAllocFromPoolAsync(address, bytes, current_pool(stream->context->device), stream);
 }
 
@@ -142,9 +161,17 @@ static void release(Work *work)
 
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream)
 {
-    DRIVER_TRY(driver_stream(stream, &stream));
+    bool captured;
+    DRIVER_TRY(capture_stream(stream, &stream, &captured));
     if (!address)
         return CUDA_SUCCESS;
+    if (captured)
+        return capture_add(
+            stream, &(CUgraphNodeParams){.type = CU_GRAPH_NODE_TYPE_MEM_FREE, .free = {address}},
+            NULL);
+    CUresult result;
+    if (graph_memory_free(address, &result))
+        return result;
     Allocation allocation;
     if (!memory_find(address, &allocation) || allocation.start != address ||
         allocation.is_internal || allocation.kind != MEMORY_DEVICE) {
@@ -179,8 +206,8 @@ CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties)
         properties->location.type != CU_MEM_LOCATION_TYPE_DEVICE ||
         driver_device(properties->location.id))
         return CUDA_ERROR_INVALID_VALUE;
-    if (properties->handleTypes != CU_MEM_HANDLE_TYPE_NONE)
-        return driver_unsupported("a memory pool that other processes can share");
+    if (properties->handleTypes > CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR)
+        return driver_unsupported("sharing a pool by anything but a file descriptor");
     pthread_mutex_lock(&lock);
     MemoryPool *fresh = created;
     while (fresh && (!fresh->destroyed || fresh->used))
@@ -190,11 +217,37 @@ CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties)
         created = fresh;
     }
     if (fresh)
-        *fresh = (MemoryPool){
-            .device = properties->location.id, .most = properties->maxSize, .next = fresh->next};
+        *fresh = (MemoryPool){.is_shareable = properties->handleTypes,
+                              .device = properties->location.id,
+                              .most = properties->maxSize,
+                              .next = fresh->next};
     pthread_mutex_unlock(&lock);
     *pool = fresh;
     return fresh ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+/* Each exported pointer carries all that is needed to reach it, so the file is only a token. */
+CUresult cuMemPoolExportToShareableHandle(void *shareable, CUmemoryPool pool,
+                                          CUmemAllocationHandleType type, unsigned long long flags)
+{
+    DRIVER_TRY(
+        check_pool(pool, shareable && type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR && !flags));
+    DRIVER_TRY(driver_check(pool->is_shareable));
+    int file = *(int *)shareable = memfd_create("heddle-pool", 0);
+    return file < 0 ? CUDA_ERROR_OPERATING_SYSTEM : CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *pool, void *shareable,
+                                            CUmemAllocationHandleType type,
+                                            unsigned long long flags)
+{
+    CUmemPoolProps properties = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                 .location.type = CU_MEM_LOCATION_TYPE_DEVICE};
+    DRIVER_TRY(driver_check(type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR && !flags &&
+                            fcntl((int)(intptr_t)shareable, F_GET_SEALS) >= 0));
+    DRIVER_TRY(cuMemPoolCreate(pool, &properties));
+    (*pool)->is_imported = true;
+    return CUDA_SUCCESS;
 }
 
 CUresult cuMemPoolDestroy(CUmemoryPool pool)
@@ -265,18 +318,12 @@ CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute,
     return result;
 }
 
-static bool is_device(const CUmemLocation *location)
-{
-    return location && location->type == CU_MEM_LOCATION_TYPE_DEVICE &&
-           !driver_device(location->id);
-}
-
 CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *list, size_t count)
 {
     DRIVER_TRY(check_pool(pool, list || !count));
     for (size_t i = 0; i < count; i++) {
         bool allowed = list[i].flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
-        if (!is_device(&list[i].location) ||
+        if (!driver_is_device(&list[i].location) ||
             (!allowed && (list[i].flags || list[i].location.id == device_of(pool))))
             return CUDA_ERROR_INVALID_VALUE;
         unsigned bit = 1U << list[i].location.id;
@@ -289,7 +336,7 @@ CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc *list, size
 
 CUresult cuMemPoolGetAccess(CUmemAccess_flags *flags, CUmemoryPool pool, CUmemLocation *location)
 {
-    DRIVER_TRY(check_pool(pool, flags && is_device(location)));
+    DRIVER_TRY(check_pool(pool, flags && driver_is_device(location)));
     pthread_mutex_lock(&lock);
     bool allowed = location->id == device_of(pool) || pool->access >> location->id & 1;
     pthread_mutex_unlock(&lock);

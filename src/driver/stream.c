@@ -5,6 +5,8 @@
 #include "device/print.h"
 #include "device/settings.h"
 #include "device/tool.h"
+#include "driver/capture.h"
+#include "driver/operations.h"
 
 HOST_THREAD_LOCAL bool driver_per_thread;
 
@@ -13,7 +15,7 @@ static bool is_default(CUstream handle)
     return !handle || handle == CU_STREAM_LEGACY || handle == CU_STREAM_PER_THREAD;
 }
 
-CUresult driver_stream(CUstream handle, Stream **stream)
+CUresult driver_any_stream(CUstream handle, Stream **stream)
 {
     if (!is_default(handle)) {
         DRIVER_TRY(driver_ready());
@@ -27,14 +29,19 @@ CUresult driver_stream(CUstream handle, Stream **stream)
     return *stream ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
+CUresult driver_stream(CUstream handle, Stream **stream)
+{
+    DRIVER_TRY(driver_any_stream(handle, stream));
+    return capture_forbid_stream(*stream);
+}
+
 CUresult cuStreamCreateWithPriority(CUstream *stream, unsigned int flags, int priority)
 {
     Context *context;
     DRIVER_TRY(driver_context(&context));
     if (!stream || flags > CU_STREAM_NON_BLOCKING)
         return CUDA_ERROR_INVALID_VALUE;
-    priority = priority < MODEL_GREATEST_PRIORITY ? MODEL_GREATEST_PRIORITY : priority;
-    *stream = stream_create(context, flags, priority > 0 ? 0 : priority);
+    *stream = stream_create(context, flags, model_priority(priority));
     return *stream ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
@@ -45,16 +52,17 @@ CUresult cuStreamCreate(CUstream *stream, unsigned int flags)
 
 CUresult cuStreamDestroy(CUstream stream)
 {
-    DRIVER_TRY(driver_stream(stream, &(Stream *){0}));
+    DRIVER_TRY(driver_any_stream(stream, &(Stream *){0}));
     if (is_default(stream))
         return CUDA_ERROR_INVALID_HANDLE;
+    capture_forget(stream);
     stream_destroy(stream);
     return CUDA_SUCCESS;
 }
 
 static CUresult stream_for(const void *answer, CUstream *stream)
 {
-    DRIVER_TRY(driver_stream(*stream, stream));
+    DRIVER_TRY(driver_any_stream(*stream, stream));
     return answer ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
@@ -83,14 +91,6 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext *context)
 {
     DRIVER_TRY(stream_for(context, &stream));
     *context = stream->context;
-    return CUDA_SUCCESS;
-}
-
-/* No call begins a capture. */
-CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status)
-{
-    DRIVER_TRY(stream_for(status, &stream));
-    *status = CU_STREAM_CAPTURE_STATUS_NONE;
     return CUDA_SUCCESS;
 }
 
@@ -132,12 +132,8 @@ static void call_host(Work *work)
         call->function(call->data);
 }
 
-static CUresult submit_call(HostCall call)
+static CUresult submit_call(Stream *stream, HostCall call)
 {
-    Stream *stream;
-    DRIVER_TRY(driver_stream(call.handle, &stream));
-    if (!call.function && !call.callback)
-        return CUDA_ERROR_INVALID_VALUE;
     HostCall *copy = malloc(sizeof *copy);
     if (!copy)
         return CUDA_ERROR_OUT_OF_MEMORY;
@@ -146,17 +142,32 @@ static CUresult submit_call(HostCall call)
     return stream_submit(stream, &copy->work, NULL);
 }
 
+CUresult operation_call(Stream *stream, CUhostFn function, void *data)
+{
+    return submit_call(stream, (HostCall){.function = function, .data = data});
+}
+
 CUresult cuLaunchHostFunc(CUstream stream, CUhostFn function, void *userData)
 {
-    return submit_call((HostCall){.function = function, .handle = stream, .data = userData});
+    bool captured;
+    DRIVER_TRY(capture_stream(stream, &stream, &captured));
+    if (captured)
+        return capture_add(
+            stream,
+            &(CUgraphNodeParams){.type = CU_GRAPH_NODE_TYPE_HOST, .host = {function, userData}},
+            NULL);
+    return function ? operation_call(stream, function, userData) : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void *userData,
                              unsigned int flags)
 {
-    if (flags)
+    Stream *target;
+    DRIVER_TRY(driver_stream(stream, &target));
+    if (flags || !callback)
         return CUDA_ERROR_INVALID_VALUE;
-    return submit_call((HostCall){.callback = callback, .handle = stream, .data = userData});
+    return submit_call(target,
+                       (HostCall){.callback = callback, .handle = stream, .data = userData});
 }
 
 /* ---- Events ---- */
@@ -182,18 +193,29 @@ CUresult cuEventCreate(CUevent *event, unsigned int flags)
 CUresult cuEventDestroy(CUevent event)
 {
     DRIVER_TRY(check_event(event));
+    capture_forget(event);
     event_destroy(event);
     return CUDA_SUCCESS;
 }
 
 CUresult cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned int flags)
 {
-    DRIVER_TRY(driver_stream(stream, &stream));
+    bool captured;
+    DRIVER_TRY(capture_stream(stream, &stream, &captured));
     DRIVER_TRY(check_event(event));
     if (flags > CU_EVENT_RECORD_EXTERNAL)
         return CUDA_ERROR_INVALID_VALUE;
-    return event->context == stream->context ? event_record(event, stream)
-                                             : CUDA_ERROR_INVALID_HANDLE;
+    if (event->context != stream->context)
+        return CUDA_ERROR_INVALID_HANDLE;
+    if (captured && !flags)
+        return capture_record(stream, event);
+    capture_forget(event);
+    if (!captured)
+        return event_record(event, stream);
+    return capture_add(
+        stream,
+        &(CUgraphNodeParams){.type = CU_GRAPH_NODE_TYPE_EVENT_RECORD, .eventRecord = {event}},
+        NULL);
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream)
@@ -201,25 +223,30 @@ CUresult cuEventRecord(CUevent event, CUstream stream)
     return cuEventRecordWithFlags(event, stream, CU_EVENT_RECORD_DEFAULT);
 }
 
-CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags)
+CUresult operation_wait(Stream *stream, CUevent event)
 {
-    DRIVER_TRY(driver_stream(stream, &stream));
-    DRIVER_TRY(check_event(event));
-    if (flags > CU_EVENT_WAIT_EXTERNAL)
-        return CUDA_ERROR_INVALID_VALUE;
     EventState state;
     if (event_read(event, &state) && !tool)
         return CUDA_SUCCESS;
-    Work *wait = malloc(sizeof *wait);
-    if (!wait)
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    *wait = (Work){.after = state.mark};
-    return stream_submit(stream, wait, NULL);
+    return event->shared ? event_follow_shared(event, stream)
+                         : stream_follow(stream, state.mark, NULL);
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags)
+{
+    bool captured;
+    DRIVER_TRY(capture_stream(stream, &stream, &captured));
+    DRIVER_TRY(check_event(event));
+    if (flags > CU_EVENT_WAIT_EXTERNAL)
+        return CUDA_ERROR_INVALID_VALUE;
+    DRIVER_TRY(capture_wait(stream, event, flags, &captured));
+    return captured ? CUDA_SUCCESS : operation_wait(stream, event);
 }
 
 CUresult cuEventQuery(CUevent event)
 {
     DRIVER_TRY(check_event(event));
+    DRIVER_TRY(capture_forbid_event(event));
     EventState state;
     if (!event_read(event, &state))
         return CUDA_ERROR_NOT_READY;
@@ -230,10 +257,11 @@ CUresult cuEventQuery(CUevent event)
 CUresult cuEventSynchronize(CUevent event)
 {
     DRIVER_TRY(check_event(event));
+    DRIVER_TRY(capture_forbid_event(event));
     Context *context = event->context;
     EventState state;
     if (!event_read(event, &state))
-        stream_wait_for(state.mark);
+        event_wait(event, state.mark);
     TOOL_TELL(reached, state.mark);
     return context_report(context);
 }
@@ -244,6 +272,8 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end)
         return CUDA_ERROR_INVALID_VALUE;
     DRIVER_TRY(check_event(start));
     DRIVER_TRY(check_event(end));
+    DRIVER_TRY(capture_forbid_event(start));
+    DRIVER_TRY(capture_forbid_event(end));
     EventState from, to;
     bool started = event_read(start, &from), ended = event_read(end, &to);
     if (!from.mark.stream || !to.mark.stream || start->context != end->context ||

@@ -178,8 +178,21 @@ static void check_counts(const PtxInstruction *in, const Call *call, uint32_t ar
                    PTX_SHOW(call->target->name));
 }
 
+/* The driver gives a graph's condition its own address as a handle. */
+static void set_condition(PtxInstruction *in, const Call *call)
+{
+    check_counts(in, call, 2, 0);
+    IrValue *handle = argument_word(in, call->arguments->first, (Shape){64, 1}, 0);
+    IrValue *value = argument_word(in, call->arguments->first->next, (Shape){32, 1}, 0);
+    ir_store(in->builder, (IrAccess){.space = IR_SPACE_GLOBAL, .count = 1}, handle, 0, &value);
+}
+
 static void call_builtin(PtxInstruction *in, const Call *call)
 {
+    if (ptx_text_is(call->target->name, "cudaGraphSetConditional")) {
+        set_condition(in, call);
+        return;
+    }
     const Builtin *builtin = builtins;
     while (!ptx_text_is(call->target->name, builtin->name))
         if (++builtin == builtins + PTX_COUNT(builtins))

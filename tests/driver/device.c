@@ -149,7 +149,19 @@ TEST(entry_points_are_found_by_name, .bare = true)
     OK(cuGetProcAddress("cuMemcpyHtoD", &entry, 12000,
                         CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, NULL));
     CHECK(entry && entry == dlsym(RTLD_DEFAULT, "cuMemcpyHtoD_v2_ptds"));
-    OK(cuGetProcAddress("cuMemAdvise", &entry, 12020, 0, &status));
+    static const struct {
+        const char *name;
+        int version;
+        const char *symbol;
+    } forms[] = {
+        {"cuMemAdvise", 12010, "cuMemAdvise"},    {"cuMemAdvise", 12020, "cuMemAdvise_v2"},
+        {"cuCtxCreate", 3020, "cuCtxCreate_v2"},  {"cuCtxCreate", 12030, "cuCtxCreate_v3"},
+        {"cuCtxCreate", 13000, "cuCtxCreate_v4"}, {"cuGetProcAddress", 11030, "cuGetProcAddress"}};
+    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
+        OK(cuGetProcAddress(forms[i].name, &entry, forms[i].version, 0, &status));
+        CHECK(entry && entry == dlsym(RTLD_DEFAULT, forms[i].symbol));
+    }
+    OK(cuGetProcAddress("cuGraphExecUpdate", &entry, 11000, 0, &status));
     CHECK(!entry && status == CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
     OK(cuGetProcAddress("cuserid", &entry, 12000, 0, &status));
     CHECK(!entry);
