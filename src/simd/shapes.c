@@ -168,7 +168,8 @@ static Shape find_shape(const Unit *unit, const IrValue *value)
     case IR_SHUFFLE:
         if (simd_is_uniform(unit, value->operands[value->op == IR_SHUFFLE ? 2 : 0]))
             return uniform(unit, unknown, false);
-        if (value->op == IR_SHUFFLE) /* some lane's value, or 0 */
+        /* Some lane's operand, or 0. When stepped, that lane may stand at another shuffle. */
+        if (value->op == IR_SHUFFLE && !vectoriser->plan->stepped)
             unknown.zeros = simd_lane_bits(unit, value->operands[1]).zeros;
         /* fall through */
     default: return (Shape){.bits = unknown};
