@@ -19,6 +19,8 @@ unsigned clang_architecture(const Options *options)
         if (!best || (best > DEFAULT_DEVICE ? next < best : next > best && next <= DEFAULT_DEVICE))
             best = next;
     }
+    if (!best && options->for_check) /* for older ones, an asynchronous copy is a plain one */
+        best = DEFAULT_DEVICE;
     const unsigned *known = clang_architectures;
     while (known[1] && known[1] <= best)
         known++;
@@ -50,6 +52,16 @@ static void add_warnings(const Build *build, Words *command)
     WORDS_ADD(build->arena, command, "-ferror-limit=200", "-fmacro-backtrace-limit=0");
 }
 
+/* Lines for call stacks, and a call into host_watch.h for each load and store. */
+static void add_host_watch(const Build *build, Words *command)
+{
+    WORDS_ADD(build->arena, command, "-gline-tables-only", "-fno-optimize-sibling-calls",
+              "-fsanitize=thread", "-U__SANITIZE_THREAD__", "-mllvm", "-tsan-instrument-atomics=0",
+              "-mllvm", "-tsan-instrument-func-entry-exit=0", "-mllvm",
+              "-tsan-distinguish-volatile", "-include",
+              build_toolkit_path(build, "include/heddle/host_watch.h"));
+}
+
 static void add_host_flags(const Build *build, Words *command)
 {
     const Options *options = build->options;
@@ -59,6 +71,8 @@ static void add_host_flags(const Build *build, Words *command)
                   arena_format(build->arena, "-O%s", strcmp(level, "4") == 0 ? "3" : level));
     if (options->shared)
         WORDS_ADD(build->arena, command, "-fPIC");
+    if (options->for_check)
+        add_host_watch(build, command);
     words_add_all(build->arena, command, &options->host);
     /* What -Wall turns on in clang alone, or gcc's flags that clang does not know. */
     WORDS_ADD(build->arena, command, "-Wno-unknown-warning-option", "-Wno-unknown-pragmas",
@@ -181,6 +195,11 @@ static void add_device_code_flags(const Build *build, Words *command)
               options->device_debug && !options->device_optimization ? "-O0" : "-O3",
               is_on(options->fuse, true) ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off",
               "-gline-directives-only", "-mllvm", "-unroll-runtime=false", "-Wno-everything");
+    /* llvm/marks.c runs the passes, and the back end must not join accesses or barriers. */
+    if (options->for_check)
+        WORDS_ADD(build->arena, command, "-O1", "-Xclang", "-disable-llvm-passes",
+                  "-fno-discard-value-names", "-mllvm", "-disable-nvptx-load-store-vectorizer",
+                  "-mllvm", "-enable-tail-merge=false", "-mllvm", "-combiner-store-merging=false");
     if (!is_on(options->precise_division, !options->fast_math))
         WORDS_ADD(build->arena, command, "-mllvm",
                   options->fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1");

@@ -72,8 +72,10 @@ Image image_translate(Build *build, const char *bitcode, unsigned architecture, 
     const char *ptx = build_temporary(build, "device.ptx");
     Words command = clang_device_bitcode(build, architecture);
     WORDS_ADD(build->arena, &command, "-S", "-Xclang", "-disable-llvm-passes", unfused, "-o", ptx);
+    const char *marked = build->options->for_check ? build_temporary(build, "marked.bc") : bitcode;
     if ((managed && !build_run_helper(build, "list", bitcode, managed)) ||
-        !build_run_helper(build, "unfuse", bitcode, unfused) || !build_run(build, command))
+        (marked != bitcode && !build_run_helper(build, "mark", bitcode, marked)) ||
+        !build_run_helper(build, "unfuse", marked, unfused) || !build_run(build, command))
         return (Image){0};
     return image_read_ptx(build, ptx, managed);
 }

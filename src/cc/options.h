@@ -49,6 +49,7 @@ typedef struct {
 
     LIST(unsigned) architectures; /* as named: 75 for sm_75 */
     bool architecture_specific;   /* sm_90a */
+    bool for_check;
     bool device_debug, fast_math, relocatable, shared, no_device_link;
     const char *device_optimization;
     const char *flush_to_zero, *precise_division, *precise_root, *fuse; /* true, false or NULL */

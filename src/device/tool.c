@@ -1,7 +1,8 @@
-/* The attached tool, and the two entry points through which a program's own code reaches it. */
+/* The attached tool, and the entry points through which a program's own code reaches it. */
 #include "device/tool.h"
 
 const Tool *tool;
+atomic_bool tool_watches_host;
 
 void tool_allocate_in_stream(Stream *stream, const Allocation *allocation)
 {
@@ -21,11 +22,16 @@ __attribute__((visibility("default"))) void heddle_call_failed(int code, const c
     TOOL_TELL(call_failed, code, name, text);
 }
 
-/* Called by include/heddle/host_watch.h. */
+/* These two are for include/heddle/host_watch.h. */
+__attribute__((visibility("default"))) _Atomic uintptr_t heddle_watched[2];
+
 __attribute__((visibility("default"))) void heddle_host_access(uintptr_t address, size_t size,
                                                                unsigned flags, const void *caller)
 {
-    TOOL_TELL(host_access, address, size, flags, caller);
+    if (size)
+        TOOL_TELL(host_access, address, size, flags, caller);
+    else if (!address)
+        tool_watches_host = true;
 }
 
 // NOLINTEND(misc-use-internal-linkage)

@@ -46,6 +46,10 @@ enum { TOOL_HOST_WRITES = 1, TOOL_HOST_VOLATILE = 2 };
 
 extern const Tool *tool; /* NULL without one; set by cuInit */
 
+/* Whether the host's code was built to tell of its accesses; a start and a size say which. */
+extern atomic_bool tool_watches_host;
+__attribute__((visibility("default"))) extern _Atomic uintptr_t heddle_watched[2];
+
 #define TOOL_TELL(event, ...) (tool ? tool->event(__VA_ARGS__) : (void)0)
 #define TOOL_NOTE(event, ...) (tool ? tool->event(__VA_ARGS__) : NULL)
 

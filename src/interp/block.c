@@ -70,21 +70,33 @@ static void *carve(uintptr_t *next, size_t size, size_t align)
     return (void *)start;
 }
 
+typedef struct {
+    InterpRow *rows;
+    InterpShadow *shadows;
+} Registers;
+
 /* Places the machine's arrays from `start` on, and returns where they end. */
-static uintptr_t place_arrays(InterpMachine *machine, uintptr_t start, InterpRow **rows)
+static uintptr_t place_arrays(InterpMachine *machine, uintptr_t start, Registers *registers)
 {
     const InterpProgram *program = machine->program;
     size_t warps = machine->warp_count, threads = machine->thread_count, line = 64;
     machine->warps = carve(&start, warps * sizeof(InterpWarp), line);
-    *rows = carve(&start, (warps * program->row_count + 1) * sizeof(InterpRow), line);
+    registers->rows = carve(&start, (warps * program->row_count + 1) * sizeof(InterpRow), line);
     machine->transfers = carve(&start, program->transfer_count * sizeof(InterpRow), line);
     machine->stacks = carve(&start, threads * machine->stack_words * sizeof(uint64_t), line);
+    size_t tagged = machine->observer != NULL;
+    registers->shadows =
+        carve(&start, tagged * (warps * program->row_count + 1) * sizeof(InterpShadow), line);
+    machine->transfer_shadows =
+        carve(&start, tagged * program->transfer_count * sizeof(InterpShadow), line);
+    machine->stack_tags =
+        carve(&start, tagged * threads * machine->stack_words * sizeof(InterpTag), line);
     machine->local = carve(&start, threads * machine->local_size, program->frame_align);
     machine->shared = carve(&start, machine->shared_limit, SHARED_ALIGN);
     return start;
 }
 
-static InterpRow *reserve_memory(InterpMachine *machine)
+static Registers reserve_memory(InterpMachine *machine)
 {
     const InterpProgram *program = machine->program;
     const IrKernel *kernel = program->kernel;
@@ -97,9 +109,9 @@ static InterpRow *reserve_memory(InterpMachine *machine)
     machine->shared_limit = (uint32_t)align_up(
         (uint64_t)kernel->shared_size + machine->launch->dynamic_shared_size, SHARED_UNIT);
 
-    InterpRow *rows;
+    Registers registers;
     size_t size =
-        place_arrays(machine, 0, &rows) + 2 * ((size_t)SHARED_ALIGN + program->frame_align);
+        place_arrays(machine, 0, &registers) + 2 * ((size_t)SHARED_ALIGN + program->frame_align);
     if (size > machine->capacity) {
         free(machine->memory);
         machine->memory = calloc(1, size);
@@ -107,18 +119,20 @@ static InterpRow *reserve_memory(InterpMachine *machine)
     }
     if (!machine->memory)
         raise_fault(machine, IR_FAULT_STACK, "the host has no memory for the threads of a block");
-    place_arrays(machine, (uintptr_t)machine->memory, &rows);
-    return rows;
+    place_arrays(machine, (uintptr_t)machine->memory, &registers);
+    return registers;
 }
 
-static void set_up_warps(InterpMachine *machine, InterpRow *rows)
+static void set_up_warps(InterpMachine *machine, Registers registers)
 {
     uint32_t index[3] = {0};
     for (uint32_t i = 0; i < machine->warp_count; i++) {
         InterpWarp *warp = &machine->warps[i];
         memset(warp, 0, sizeof *warp);
         warp->first_thread = i * IR_WARP_SIZE;
-        warp->rows = rows + (size_t)i * machine->program->row_count;
+        warp->rows = registers.rows + (size_t)i * machine->program->row_count;
+        if (machine->observer)
+            warp->shadows = registers.shadows + (size_t)i * machine->program->row_count;
         for (unsigned lane = 0; lane < IR_WARP_SIZE; lane++) {
             for (unsigned axis = 0; axis < 3; axis++)
                 warp->thread_index[axis][lane] = index[axis];
@@ -147,6 +161,8 @@ static void start_block(InterpMachine *machine, uint64_t number)
     }
     memset(machine->barriers, 0, sizeof machine->barriers);
     machine->live_warps = machine->warp_count;
+    if (machine->observer)
+        machine->observer->start_block(machine);
 }
 
 static IrRunStatus run_block(InterpMachine *machine)
@@ -164,6 +180,8 @@ static IrRunStatus run_block(InterpMachine *machine)
             }
         if (!ran)
             interp_report_deadlock(machine);
+        if (!machine->live_warps && machine->observer)
+            machine->observer->end_block(machine);
     }
     return IR_RUN_DONE;
 }
@@ -183,6 +201,7 @@ IrRunStatus interp_run(InterpMachine *machine, const InterpProgram *program, con
 {
     machine->program = program;
     machine->launch = launch;
+    machine->observer = launch->observer;
     machine->next_block = first;
     machine->end_block = first + count;
     machine->thread_count = launch->block[0] * launch->block[1] * launch->block[2];

@@ -12,11 +12,32 @@ static uint64_t *stack_of(const InterpGroup *group, uint32_t lane)
     return machine->stacks + (size_t)(group->warp->first_thread + lane) * machine->stack_words;
 }
 
+static InterpTag *tags_of(const InterpGroup *group, uint32_t lane)
+{
+    return group->machine->stack_tags + (stack_of(group, lane) - group->machine->stacks);
+}
+
+uint32_t interp_callers(const InterpMachine *machine, const InterpWarp *warp, uint32_t lane,
+                        const InterpStep **calls, uint32_t most)
+{
+    const uint64_t *stack =
+        machine->stacks + (size_t)(warp->first_thread + lane) * machine->stack_words;
+    uint32_t count = 0;
+    for (uint32_t top = warp->stack_top[lane]; top && count < most; count++) {
+        calls[count] = &machine->program->steps[(uint32_t)stack[top - 1]];
+        top -= 1 + calls[count]->lists->saved.count;
+    }
+    return count;
+}
+
 /* Operands go through the transfer rows, because caller and callee may be one function. */
 static void send_operands(const InterpGroup *group)
 {
     for (uint32_t i = 0; i < group->step->value->count; i++)
         interp_copy(group->lanes, group->machine->transfers[i], interp_listed_input(group, i));
+    for (uint32_t i = 0; group->machine->observer && i < group->step->value->count; i++)
+        interp_copy_tags(group->lanes, &group->machine->transfer_shadows[i],
+                         interp_shadow(group->warp, group->step->lists->operands[i]));
 }
 
 static const InterpFunction *follow_pointer(const InterpGroup *group, uint32_t lane,
@@ -35,6 +56,30 @@ static const InterpFunction *follow_pointer(const InterpGroup *group, uint32_t l
     return &program->functions[index];
 }
 
+static void enter_with_tags(const InterpGroup *group, uint32_t lane, const InterpFunction *callee)
+{
+    InterpShadow *shadows = group->warp->shadows;
+    const InterpRowList *saved = &group->step->lists->saved;
+    InterpTag *tags = tags_of(group, lane) + group->warp->stack_top[lane];
+    for (uint32_t i = 0; i < saved->count; i++)
+        tags[i] = interp_tag(&shadows[saved->items[i]], lane);
+    uint32_t count = callee->function->arguments.count, first = group->step->value->count - count;
+    for (uint32_t i = 0; i < count; i++)
+        interp_copy_tags(1U << lane, &shadows[callee->first_row + i],
+                         &group->machine->transfer_shadows[first + i]);
+}
+
+static void return_with_tags(const InterpGroup *group, uint32_t lane, const InterpLists *call)
+{
+    InterpShadow *shadows = group->warp->shadows;
+    const InterpTag *tags = tags_of(group, lane) + group->warp->stack_top[lane];
+    for (uint32_t i = 0; i < call->saved.count; i++)
+        interp_set_tag(&shadows[call->saved.items[i]], lane, tags[i]);
+    for (uint32_t i = 0; i < call->parts.count; i++)
+        interp_copy_tags(1U << lane, &shadows[call->parts.items[i].row],
+                         &group->machine->transfer_shadows[call->parts.items[i].index]);
+}
+
 static void enter(const InterpGroup *group, uint32_t lane, const InterpFunction *callee)
 {
     const InterpMachine *machine = group->machine;
@@ -50,6 +95,8 @@ static void enter(const InterpGroup *group, uint32_t lane, const InterpFunction 
                      "calling %s at depth %u with a stack of %u bytes (cudaLimitStackSize)",
                      function->name, warp->depth[lane] + 1, machine->launch->stack_size);
 
+    if (machine->observer)
+        enter_with_tags(group, lane, callee);
     uint64_t *stack = stack_of(group, lane);
     for (uint32_t i = 0; i < lists->saved.count; i++)
         stack[warp->stack_top[lane]++] = warp->rows[lists->saved.items[i]][lane];
@@ -94,6 +141,8 @@ void interp_return(const InterpGroup *group)
             InterpPart part = call->parts.items[i];
             warp->rows[part.row][lane] = machine->transfers[part.index][lane];
         }
+        if (machine->observer)
+            return_with_tags(group, lane, call);
         warp->frame[lane] = (uint32_t)(link >> 32);
         warp->step[lane] = (uint32_t)link + 1;
         warp->depth[lane]--;

@@ -85,13 +85,31 @@ static const InterpLists *decode_lists(Decoder *decoder, const IrValue *value)
     return lists;
 }
 
+/* A loop that carries no value and changes nothing ends only if another thread writes. */
+static bool only_waits(const Decoder *decoder)
+{
+    if (!decoder->open_headers.count)
+        return false;
+    enum { MOST_BLOCKS = 8 };
+    uint32_t header = decoder->open_headers.items[decoder->open_headers.count - 1];
+    uint32_t last = decoder->layout.loop_end[header];
+    if (last - header >= MOST_BLOCKS)
+        return false;
+    for (uint32_t index = header; index <= last; index++)
+        IR_EACH_VALUE (value, decoder->function->blocks.items[index])
+            if ((value->op == IR_PHI && index == header) ||
+                (ir_op_is(value->op, OP_EFFECT) && !ir_op_is(value->op, OP_ENDS)))
+                return false;
+    return true;
+}
+
 /* A fence counts because programs spin on plain loads with a fence between them. */
 static bool polls(const Decoder *decoder, const IrValue *value)
 {
     if (decoder->function->is_kernel && !decoder->open_headers.count)
         return false;
     if (value->op == IR_LOAD)
-        return value->access.order != IR_ORDER_PLAIN;
+        return value->access.order != IR_ORDER_PLAIN || only_waits(decoder);
     return value->op == IR_FENCE || (value->op == IR_ATOMIC && decoder->layout.used[value->id]);
 }
 

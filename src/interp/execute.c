@@ -83,6 +83,8 @@ static void call_helper(const InterpGroup *group)
         if (value->type.bits)
             interp_output(group)[lane] = result & ir_ones(value->type.bits);
     }
+    if (group->machine->observer)
+        group->machine->observer->helped(group);
 }
 
 /* Runs a step after which the group goes on to the next; false if it is of another kind. */
@@ -127,6 +129,17 @@ static void run_parting_step(const InterpGroup *group)
     }
 }
 
+static void move_tags(const InterpGroup *group, const InterpEdge *edge, uint32_t lanes)
+{
+    const InterpMove *moves = edge->moves.items;
+    InterpShadow *shadows = group->warp->shadows, *transfers = group->machine->transfer_shadows;
+    for (uint32_t i = 0; i < edge->moves.count; i++)
+        interp_copy_tags(lanes, edge->overlaps ? &transfers[i] : &shadows[moves[i].to],
+                         interp_shadow(group->warp, moves[i].from));
+    for (uint32_t i = 0; edge->overlaps && i < edge->moves.count; i++)
+        interp_copy_tags(lanes, &shadows[moves[i].to], &transfers[i]);
+}
+
 static uint32_t follow(const InterpGroup *group, const InterpEdge *edge, uint32_t lanes)
 {
     const InterpMove *moves = edge->moves.items;
@@ -136,6 +149,8 @@ static uint32_t follow(const InterpGroup *group, const InterpEdge *edge, uint32_
                     interp_operand(group->machine, group->warp, moves[i].from));
     for (uint32_t i = 0; edge->overlaps && i < edge->moves.count; i++)
         interp_copy(lanes, rows[moves[i].to], transfers[i]);
+    if (group->machine->observer)
+        move_tags(group, edge, lanes);
     return edge->target;
 }
 
@@ -191,11 +206,13 @@ static Outcome repeat(const InterpGroup *group)
 }
 
 /* Runs until the group's lanes part or wait, or reach step `rival`, where other lanes stand. */
-static Outcome run_group(InterpGroup *group, uint32_t rival)
+IR_INLINE Outcome run_group(InterpGroup *group, uint32_t rival, const InterpObserver *observer)
 {
     const InterpStep *steps = group->machine->program->steps;
     for (;;) {
         const InterpStep *step = group->step;
+        if (observer && step->op != IR_LOAD && step->op != IR_STORE && step->op != IR_ATOMIC)
+            observer->step(group);
         if (step->lanewise) {
             step->lanewise(step, group->lanes, interp_output(group), interp_input(group, 0),
                            interp_input(group, 1), interp_input(group, 2));
@@ -244,7 +261,10 @@ static Outcome run_earliest(InterpMachine *machine, InterpWarp *warp, uint32_t c
         }
     }
     InterpGroup group = {machine, warp, lanes, &machine->program->steps[(uint32_t)best]};
-    return run_group(&group, best >> 32 == second >> 32 ? (uint32_t)second : UINT32_MAX);
+    uint32_t rival = best >> 32 == second >> 32 ? (uint32_t)second : UINT32_MAX;
+    /* Two copies, so that the usual one pays nothing for observers. */
+    return machine->observer ? run_group(&group, rival, machine->observer)
+                             : run_group(&group, rival, NULL);
 }
 
 void interp_take_turn(InterpMachine *machine, InterpWarp *warp)

@@ -2,7 +2,7 @@
 #ifndef HEDDLE_INTERP_MACHINE_H
 #define HEDDLE_INTERP_MACHINE_H
 
-#include "interp/program.h"
+#include "interp/observer.h"
 #include "ir/warp.h"
 
 enum { INTERP_MAX_WARPS = 32, INTERP_BARRIERS = 16 };
@@ -15,7 +15,7 @@ typedef struct {
     bool polled;    /* in this turn */
 } InterpWatch;
 
-typedef struct {
+struct InterpWarp {
     /* Sets of lanes. A lane that waits stands at the step that it waits in. */
     uint32_t alive, at_exchange, at_barrier;
     uint32_t yielded; /* they run again when no other lane can */
@@ -24,13 +24,14 @@ typedef struct {
 
     uint32_t first_thread;
     InterpRow *rows;
+    InterpShadow *shadows; /* by row; only with an observer */
     uint32_t step[IR_WARP_SIZE];
     uint32_t depth[IR_WARP_SIZE];
     uint32_t frame[IR_WARP_SIZE];
     uint32_t stack_top[IR_WARP_SIZE];
     uint32_t thread_index[3][IR_WARP_SIZE];
     IrExchange exchange;
-} InterpWarp;
+};
 
 typedef struct {
     uint32_t waiting;            /* a set of warps */
@@ -41,6 +42,8 @@ typedef struct {
 struct InterpMachine {
     const InterpProgram *program;
     const IrLaunch *launch;
+    InterpObserver *observer; /* may be NULL */
+    void *observed;           /* its own, for the running block */
     uint64_t next_block, end_block;
     uint32_t block_index[3];
     uint32_t thread_count, warp_count, live_warps;
@@ -54,6 +57,8 @@ struct InterpMachine {
     InterpRow *transfers;
     uint8_t *shared, *local;
     uint64_t *stacks;
+    InterpShadow *transfer_shadows; /* these two only with an observer */
+    InterpTag *stack_tags;
     uint32_t shared_limit, local_size, stack_words; /* the last two for each thread */
 
     void *memory;
@@ -95,12 +100,12 @@ static inline void interp_copy(uint32_t lanes, uint64_t *restrict to, const uint
 }
 
 /* Lanes that stand at one step, at one depth of calls. Every effect of a kernel is a group's. */
-typedef struct {
+struct InterpGroup {
     InterpMachine *machine;
     InterpWarp *warp;
     uint32_t lanes;
     const InterpStep *step;
-} InterpGroup;
+};
 
 static inline const uint64_t *interp_input(const InterpGroup *group, unsigned index)
 {
@@ -117,6 +122,37 @@ static inline uint64_t *interp_output(const InterpGroup *group)
     return group->warp->rows[group->step->result];
 }
 
+static inline const InterpShadow *interp_shadow(const InterpWarp *warp, InterpOperand operand)
+{
+    static const InterpShadow none;
+    return operand % 2 ? &none : &warp->shadows[operand / 2];
+}
+
+/* With id 0 if the lane has none. */
+static inline InterpTag interp_tag(const InterpShadow *shadow, uint32_t lane)
+{
+    return shadow->lanes >> lane & 1 ? shadow->tags[lane] : (InterpTag){0};
+}
+
+static inline void interp_set_tag(InterpShadow *shadow, uint32_t lane, InterpTag tag)
+{
+    shadow->lanes = (shadow->lanes & ~(1U << lane)) | (uint32_t)(tag.id != 0) << lane;
+    shadow->tags[lane] = tag;
+}
+
+static inline void interp_copy_tags(uint32_t lanes, InterpShadow *restrict to,
+                                    const InterpShadow *from)
+{
+    uint32_t tagged = from->lanes & lanes;
+    to->lanes = (to->lanes & ~lanes) | tagged;
+    if (tagged == UINT32_MAX) {
+        *to = *from;
+    } else {
+        EACH_LANE (lane, tagged)
+            to->tags[lane] = from->tags[lane];
+    }
+}
+
 /* block.c. Adds the thread and the source line to the text. */
 _Noreturn void interp_fault(const InterpGroup *group, uint32_t lane, IrFault fault,
                             const char *format, ...) __attribute__((format(printf, 4, 5)));
@@ -131,7 +167,9 @@ void interp_atomic(const InterpGroup *group);
 
 /* Each of the rest finds the group's lanes parked at its step, and moves on those that may go. */
 
-/* call.c */
+/* call.c. The first gives the calls that a lane is in, innermost first, up to `most`. */
+uint32_t interp_callers(const InterpMachine *machine, const InterpWarp *warp, uint32_t lane,
+                        const InterpStep **calls, uint32_t most);
 void interp_call(const InterpGroup *group);
 void interp_return(const InterpGroup *group);
 

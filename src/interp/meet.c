@@ -23,11 +23,13 @@ static uint32_t lanes_of_kind(const InterpMachine *machine, const InterpWarp *wa
     return found;
 }
 
-static void try_exchange(const InterpMachine *machine, InterpWarp *warp, uint32_t waiting,
+static void try_exchange(InterpMachine *machine, InterpWarp *warp, uint32_t waiting,
                          const IrValue *kind)
 {
     uint32_t ready = ir_warp_ready(&warp->exchange, waiting, warp->alive);
     ir_warp_evaluate(&warp->exchange, kind->op, kind->imm, ready);
+    if (ready && machine->observer)
+        machine->observer->exchanged(machine, warp, ready);
     EACH_LANE (lane, ready)
         go_on(machine, warp, lane, warp->exchange.result[lane]);
     warp->at_exchange &= ~ready;
@@ -62,6 +64,8 @@ static void try_release(InterpMachine *machine, uint32_t number)
     InterpBarrier *barrier = &machine->barriers[number];
     if (barrier->arrivals < (barrier->expected ? barrier->expected : machine->live_warps))
         return;
+    if (machine->observer)
+        machine->observer->released(machine, number);
     EACH_LANE (index, barrier->waiting)
         unpark(machine, &machine->warps[index], number, machine->warps[index].parked[number]);
     *barrier = (InterpBarrier){0};
@@ -85,6 +89,8 @@ static void try_arrive(InterpMachine *machine, InterpWarp *warp, uint32_t number
     barrier->arrivals++;
     if (passing != warp->alive)
         barrier->waiting |= 1U << (warp - machine->warps);
+    if (machine->observer)
+        machine->observer->arrived(machine, warp, number);
     unpark(machine, warp, number, passing);
     try_release(machine, number);
 }
@@ -143,6 +149,8 @@ _Noreturn static void report_exchange(InterpMachine *machine, InterpWarp *warp)
 
 void interp_report_deadlock(InterpMachine *machine)
 {
+    if (machine->observer)
+        machine->observer->deadlocked(machine);
     for (uint32_t i = 0; i < machine->warp_count; i++)
         if (machine->warps[i].at_exchange)
             report_exchange(machine, &machine->warps[i]);

@@ -60,12 +60,32 @@ static void check_with_host(const InterpGroup *group, uint32_t size, const Inter
     }
 }
 
+/* An offset below zero stays just below its window. */
+static bool observer_vouches(const InterpGroup *group, uint32_t size, InterpRow places)
+{
+    const IrValue *value = group->step->value;
+    const uint64_t *addresses = interp_input(group, 0);
+    uint64_t offset = value->imm;
+    if (ir_space_is_offset(value->access.space)) {
+        Window window = window_of(group, value->access.space);
+        for (uint64_t lane = 0; lane < IR_WARP_SIZE; lane++)
+            places[lane] =
+                window.base + lane * window.stride + (uint64_t)(int32_t)(addresses[lane] + offset);
+    } else {
+        for (unsigned lane = 0; lane < IR_WARP_SIZE; lane++)
+            places[lane] = addresses[lane] + offset;
+    }
+    return group->machine->observer->access(group, places, size);
+}
+
 /* Gives each lane's checked host address. Every access passes through here. */
 static void locate(const InterpGroup *group, uint32_t size, InterpRow places)
 {
     const IrValue *value = group->step->value;
     const uint64_t *addresses = interp_input(group, 0);
     uint64_t offset = value->imm;
+    if (group->machine->observer && observer_vouches(group, size, places))
+        return;
     if (!ir_space_is_offset(value->access.space)) {
         EACH_LANE (lane, group->lanes) {
             places[lane] = addresses[lane] + offset;

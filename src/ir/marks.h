@@ -19,7 +19,7 @@ typedef enum {
     IR_MARK_UNSET_FIELD,  /* the same for a part of a structure, which may be copied */
     IR_MARK_EXTENT,       /* the address of a local variable that has `size` bytes */
     IR_MARK_RENEW,        /* the life of the bytes at this address starts again */
-    IR_MARK_ALIGNED,      /* a copy takes this address to be a multiple of `size` */
+    IR_MARK_ALIGNED,      /* the next access takes this address to be a multiple of `size` */
     IR_MARK_COPY_START,   /* until the end, stores are those of one cp.async */
     IR_MARK_COPY_END,
     IR_MARK_COPY_COMMIT,

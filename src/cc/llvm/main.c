@@ -6,9 +6,11 @@
  *     heddle-llvm-N redirect HOST.bc NEW.bc      see managed.c
  *     heddle-llvm-N join DEVICE.bc NEW.bc        mends relocatable code's static variables
  *     heddle-llvm-N unfuse DEVICE.bc NEW.bc      see fusion.c
+ *     heddle-llvm-N mark DEVICE.bc NEW.bc        see marks.c
  */
 #include "cc/llvm/fusion.h"
 #include "cc/llvm/managed.h"
+#include "cc/llvm/marks.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -57,6 +59,11 @@ static bool unfuse(LLVMModuleRef module, const char *path)
     return write_module(module, path);
 }
 
+static bool mark(LLVMModuleRef module, const char *path)
+{
+    return marks_add(module) && write_module(module, path);
+}
+
 static bool redirect(LLVMModuleRef module, const char *path)
 {
     managed_redirect(module);
@@ -88,8 +95,8 @@ static bool join(LLVMModuleRef module, const char *path)
 static const struct {
     const char *name;
     bool (*apply)(LLVMModuleRef module, const char *path);
-} actions[] = {
-    {"list", list}, {"redirect", redirect}, {"join", join}, {"unfuse", unfuse}, {NULL, NULL}};
+} actions[] = {{"list", list},     {"redirect", redirect}, {"join", join},
+               {"unfuse", unfuse}, {"mark", mark},         {NULL, NULL}};
 
 int main(int count, char **arguments)
 {
@@ -97,7 +104,7 @@ int main(int count, char **arguments)
     while (count == 4 && actions[action].name && strcmp(actions[action].name, arguments[1]) != 0)
         action++;
     if (count != 4 || !actions[action].name) {
-        fputs("usage: heddle-llvm list|redirect|join|unfuse INPUT OUTPUT\n", stderr);
+        fputs("usage: heddle-llvm list|redirect|join|unfuse|mark INPUT OUTPUT\n", stderr);
         return 2;
     }
     LLVMContextRef context = LLVMContextCreate();
