@@ -22,6 +22,10 @@ $(TOOLKIT)/include/cuda.h: $(BUILD)/obj/build-id
 # CMake takes a folder for a toolkit only if it has these.
 $(TOOLKIT)/nvvm/libdevice:
 	mkdir -p $@
+# Newer releases of CMake search PATH, then the system, then the toolkit for libcudart. Through this
+# link they find ours before one of NVIDIA's in /usr/lib.
+$(TOOLKIT)/bin/lib64: | $(TOOLKIT)/bin/nvcc $(TOOLKIT)/lib64/libcudadevrt.a
+	ln -sfn ../lib64 $@
 $(TOOLKIT)/lib64/libcudadevrt.a:
 	@mkdir -p $(@D)
 	$(AR) rc $@
@@ -39,7 +43,7 @@ $(TOOLKIT)/libexec/heddle-llvm-%: $(wildcard src/cc/llvm/*)
 	$(CC) $(HEDDLE_CFLAGS) $(CFLAGS) -isystem $$($(call llvm_config,$*) --includedir) \
 		$(filter %.c,$^) -o $@ $$($(call llvm_config,$*) --ldflags --libs)
 
-ALL += $(HEDDLE) $(addprefix $(TOOLKIT)/,bin/nvcc include/cuda.h nvvm/libdevice \
+ALL += $(HEDDLE) $(addprefix $(TOOLKIT)/,bin/nvcc bin/lib64 include/cuda.h nvvm/libdevice \
 	lib64/libcudadevrt.a $(addprefix libexec/heddle-llvm-,$(LLVM_VERSIONS)))
 
 # clang looks only for the OpenMP library of its own version, but any that is installed serves.

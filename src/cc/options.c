@@ -227,7 +227,7 @@ static bool read_options_file(Parser *parser, const char *value)
         return diagnostic_set(parser->why, "cannot read %s: %s", value, strerror(errno));
     WORDS_ADD(parser->arena, &parser->options->from_files, arena_format(parser->arena, "%s", text));
     const Flag *flag = parser->flag;
-    bool parsed = parse_text(parser, text);
+    bool parsed = parse_text(parser, text + (word_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0));
     parser->flag = flag;
     free(text);
     return parsed;
@@ -318,6 +318,11 @@ static bool parse_words(Parser *parser, const Words *arguments)
 {
     for (uint32_t i = 0; i < arguments->count; i++) {
         const char *argument = arguments->items[i];
+        if (argument[0] == '@' && access(argument, F_OK) != 0) {
+            if (!read_options_file(parser, argument + 1))
+                return false;
+            continue;
+        }
         if (argument[0] != '-') {
             if (*argument)
                 LIST_PUSH(parser->arena, parser->options->inputs, (Input){.path = argument});

@@ -81,35 +81,38 @@ static void attach_note(Complaint *complaint, const Message *note)
 /* All are read before any is answered, because an edit changes how columns map. */
 static void answer_errors(Arena *arena, const Overlay *overlay, const char *messages)
 {
-    LIST(Complaint) complaints = {0};
-    Complaint *open = NULL;
+    LIST(Complaint *) complaints = {0};
+    Complaint *error = NULL;
     bool in_expansion = false;
     while (*messages) {
         Message message;
         if (!parse_message(arena, overlay, next_line(arena, &messages), &message))
             continue;
+        Complaint next = {.text = strchrnul(message.text, ' '),
+                          .source = message.source,
+                          .token = token_of(&message)};
+        next.text += *next.text == ' ';
+        in_expansion &= word_starts_with(message.text, "note: expanded from macro");
         if (word_starts_with(message.text, "error: ") ||
             strstr(message.text, REMEDIES_REDECLARED)) {
-            LIST_PUSH(arena, complaints,
-                      (Complaint){.text = strchr(message.text, ' ') + 1,
-                                  .source = message.source,
-                                  .token = token_of(&message)});
-            open = &complaints.items[complaints.count - 1];
+            error = arena_copy(arena, &next, sizeof next);
+            LIST_PUSH(arena, complaints, error);
             in_expansion = true;
-        } else if (!open || !word_starts_with(message.text, "note: ")) {
-            open = NULL;
-        } else if (in_expansion && word_starts_with(message.text, "note: expanded from macro")) {
-            if (message.source) {
-                open->macro_source = message.source;
-                open->macro_token = token_of(&message);
-            }
+        } else if (!error || !word_starts_with(message.text, "note: ")) {
+            error = NULL;
+        } else if (in_expansion && next.source) {
+            error->macro_source = next.source;
+            error->macro_token = next.token;
+        } else if (word_starts_with(next.text, "candidate ")) {
+            next.note_source = error->source;
+            next.note_token = error->token;
+            LIST_PUSH(arena, complaints, arena_copy(arena, &next, sizeof next));
         } else {
-            in_expansion = false;
-            attach_note(open, &message);
+            attach_note(error, &message);
         }
     }
     for (uint32_t i = 0; i < complaints.count; i++)
-        remedies_answer(arena, &complaints.items[i]);
+        remedies_answer(arena, complaints.items[i]);
 }
 
 /* NULL unless the file has `word` somewhere. */

@@ -10,7 +10,10 @@
 /* Rewrites every `<< <`, `>> >` and braced launch size. */
 void remedies_mend_launches(Arena *arena, Source *source);
 
-/* One of clang's errors, and the earlier declaration that a note points to. */
+/*
+ * One of clang's errors, and the earlier declaration that a note points to. A candidate that an
+ * error lists is a complaint too, whose note points back at the error.
+ */
 typedef struct {
     const char *text;
     Source *source; /* NULL for a system header */

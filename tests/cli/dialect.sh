@@ -61,3 +61,50 @@ test_old_spellings_get_one_note_each() {
     prints '0 1 1 1 0 0' ./a.out
     prints '0 1 1 1 0 0' heddle run -w "${flags[@]}" "$SAMPLES/old.cu"
 }
+
+test_qualifiers_of_specializations_and_defaults() {
+    cat >a.cu <<'END'
+template <class T> __device__ T grow(T x) { return x + 1; }
+template <> float grow(float x) { return x + 20; }
+template <class T> T lane(T);
+template <> __device__ int lane<int>(int x) { return x + threadIdx.x + __popc(7); }
+struct Box { __device__ Box() = default; __host__ ~Box() = default; int value; };
+__global__ void k(Box box) { Box own = box; printf("%d %g %d\n", grow(own.value), grow(1.f), lane(1)); }
+int main() { Box box; box.value = 5; k<<<1, 1>>>(box); cudaDeviceSynchronize(); }
+END
+    prints '6 21 4' heddle run a.cu
+}
+
+test_cases_without_braces_and_idle_pragmas() {
+    cat >a.cu <<'END'
+enum class Kind { one, two, three };
+#pragma unroll
+__global__ void k(Kind kind)
+{
+    int sum = 0;
+    switch (kind) {
+    case Kind::one:
+        const int first = 1;
+        if (first) { sum += first; }
+    case Kind::two:
+    case Kind::three:
+        int second = 20, third = 300;
+        sum += second + third;
+        break;
+    default:
+        sum = -1;
+    }
+#pragma unroll
+#pragma unroll 2
+    for (int i = 0; i < 2; i++) {
+#pragma unroll -1
+        for (int j = 0; j < 2; j++)
+            sum += 1000;
+#pragma unroll
+    }
+    printf("%d\n", sum);
+}
+int main() { k<<<1, 1>>>(Kind::one); cudaDeviceSynchronize(); }
+END
+    prints 4321 heddle run a.cu
+}

@@ -7,6 +7,8 @@ struct Cell {
 };
 template <class A, class B> struct Pair { A first; B second = 5; };
 
+struct ForHost { int value; ForHost() {} };
+
 #define DECLARE(type) __shared__ type from_macro
 #define SHARED __shared__
 
@@ -23,6 +25,7 @@ __global__ void fill(int *out)
     alignas(128) __shared__ Pair<Cell, char>
         pair;
     __shared__ struct { Cell cell; } unnamed;
+    __shared__ ForHost plain[2];
     DECLARE(Cell);
     SHARED Cell hidden;
     if (threadIdx.x == 1) {
@@ -30,7 +33,7 @@ __global__ void fill(int *out)
         [=] { grid[1][2].value = 20; }();
         pointer = &pair.first;
         pointer->value = 300;
-        unnamed.cell.value = 4000;
+        unnamed.cell.value = plain[1].value = 2000;
         from_macro.value = 50000;
         hidden.value = 600000;
         storage<Cell>()[1].value = *storage<int>() = 3500000;
@@ -38,6 +41,7 @@ __global__ void fill(int *out)
     __syncthreads();
     if (threadIdx.x == 0) {
         out[0] = one.value + grid[1][2].value + pointer->value + unnamed.cell.value +
+                 plain[1].value +
                  from_macro.value + hidden.value + storage<Cell>()[1].value + *storage<int>();
         out[1] = sizeof grid + (size_t)&pair % 128 + __isShared(&hidden);
     }

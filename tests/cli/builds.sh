@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# heddle cc as the nvcc of other people's builds.
+
+toolkit_on_path() {
+    PATH=$(heddle run -- printenv CUDA_HOME)/bin:$PATH
+    unset CUDACXX CUDA_PATH CUDAToolkit_ROOT
+}
+
+test_cmake_links_device_code_across_libraries() {
+    toolkit_on_path
+    cmake -S "$SAMPLES/cmake" -B .
+    cmake --build .
+    prints 'a, b 42 1' heddle run -- ./from_static
+    prints 'shared 42 1' heddle run -- ./from_shared
+}
+
+test_cmake_finds_the_toolkit_for_plain_c() {
+    toolkit_on_path
+    cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.18)
+project(plain LANGUAGES C)
+find_package(CUDAToolkit 11 REQUIRED)
+add_executable(count count.c)
+target_link_libraries(count CUDA::cudart_static)
+END
+    cat >count.c <<'END'
+#include <cuda_runtime.h>
+#include <stdio.h>
+int main(void) { int count = 0; cudaGetDeviceCount(&count); printf("%d\n", count); }
+END
+    cmake -S . -B out
+    cmake --build out
+    prints 3 env HEDDLE_DEVICES=3 out/count
+}
+
+# Makefiles set CC to nvcc and export it, and some hand it to -ccbin.
+test_nvcc_never_calls_itself() {
+    toolkit_on_path
+    mkdir traps
+    printf '#!/bin/sh\ntouch "%s/called"\n' "$PWD" >traps/nvcc
+    chmod +x traps/nvcc
+    local nvcc
+    nvcc=$(command -v nvcc)
+    prints 1 env CC=nvcc CXX=nvcc NVCC_CCBIN=nvcc PATH="$PWD/traps:$PATH" \
+        "$nvcc" -ccbin nvcc -rdc=true "$SAMPLES/value.cu" -run
+    [ ! -e called ]
+    refuses 1 'is not a clang' env HEDDLE_CLANG=nvcc nvcc "$SAMPLES/value.cu"
+}
+
+# Those that public build files use, beyond the ones that other tests give a meaning.
+test_flags_of_public_builds_are_accepted() {
+    local flag words
+    while read -r flag; do
+        read -ra words <<<"$flag"
+        heddle cc -dryrun "${words[@]}" "$SAMPLES/value.cu" 2>messages || { cat messages && false; }
+    done <<'END'
+-G -g -O0 -m 64 -m64 -lineinfo -use_fast_math --use_fast_math -maxrregcount 32 -t 4 --threads 0
+-extended-lambda --expt-extended-lambda --expt-relaxed-constexpr -restrict -res-usage -src-in-ptx
+-default-stream per-thread --default-stream=legacy -diag-suppress 177,550 -Werror cross-execution-space-call
+-Xptxas --optimize-float-atomics -Xptxas=-v,-O3 -Xlinker -znow -Xcudafe --diag_suppress=177
+-allow-unsupported-compiler -compress-mode=size -dlto -qpp-config 5.4.0 -nodlink -link -odir .
+-arch=compute_10 -code=sm_10 -gencode arch=compute_13,code=sm_13 -gencode=arch=compute_121,code=sm_121
+-arch=all-major -rdc=false -cudart=static -std=c++11 -std c++20 -keep -x=cu
+-lcublas -lcurand -lcufft_static -lculibos -lgomp -lpthread -lcudadevrt
+-forward-unknown-to-host-compiler -fPIC -Wall -pthread -march=native
+END
+}
+
+test_options_files() {
+    printf '\357\273\277-DVALUE=6\r\n"%s"\r\n' "$SAMPLES/value.cu" >'my flags.rsp'
+    prints 6 heddle cc --options-file 'my flags.rsp' -run
+    prints 6 heddle cc '@my flags.rsp' -run
+}
