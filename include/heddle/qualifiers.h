@@ -26,6 +26,11 @@
 #define __grid_constant__
 #endif
 
+/* nvcc wraps a lambda that crosses to the device in a type with limits. Here each is itself. */
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
 #if __has_attribute(cluster_dims)
 #define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
 #endif
@@ -73,6 +78,11 @@
 #define __maxnreg__(count)
 #define __device_builtin__
 #define __cudart_builtin__
+
+/* There is no cuda_fp6.h here, and CCCL must not pick up one of NVIDIA's. */
+#ifndef CCCL_DISABLE_NVFP6_SUPPORT
+#define CCCL_DISABLE_NVFP6_SUPPORT
+#endif
 
 #ifndef CUDARTAPI
 #define CUDARTAPI

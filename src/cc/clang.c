@@ -143,6 +143,8 @@ static Words begin_source(const Build *build, InputKind kind, const char *prelud
     if (options->default_stream && strcmp(options->default_stream, "per-thread") == 0)
         WORDS_ADD(arena, &command, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
     add_warnings(build, &command);
+    if (kind == INPUT_CUDA)
+        WORDS_ADD(arena, &command, "-I", build_toolkit_path(build, "include/heddle/cccl"));
     add_folders(build, &command, "-I", &options->include_folders);
     WORDS_ADD(arena, &command, "-isystem", build_toolkit_path(build, "include"));
     add_folders(build, &command, "-isystem", &options->system_folders);

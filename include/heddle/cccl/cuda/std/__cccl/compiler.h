@@ -1,0 +1,13 @@
+/*
+ * Stands in front of the header in which CCCL asks who compiles it. `heddle cc` tells programs that
+ * it is nvcc, but CCCL must know that it is clang, or it uses builtins that device code cannot have.
+ */
+#pragma clang system_header
+
+/* Under clang, CCCL takes the toolkit's version from here. */
+#include <cuda.h>
+
+#pragma push_macro("__NVCC__")
+#undef __NVCC__
+#include_next <cuda/std/__cccl/compiler.h>
+#pragma pop_macro("__NVCC__")
