@@ -9,6 +9,7 @@
 #include "vector_functions.h"
 
 #ifdef __cplusplus
+#include "heddle/runtime_graph_overloads.h"
 #include "heddle/runtime_overloads.h"
 #endif
 

@@ -109,6 +109,9 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvi
                           int device);
 cudaError_t cudaMemAdvise_v2(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice,
                              struct cudaMemLocation location);
+cudaError_t cudaMemRangeGetAttributes(void **data, size_t *dataBytes,
+                                      enum cudaMemRangeAttribute *attributes, size_t count,
+                                      const void *pointer, size_t bytes);
 cudaError_t cudaMemRangeGetAttribute(void *data, size_t dataBytes,
                                      enum cudaMemRangeAttribute attribute, const void *pointer,
                                      size_t bytes);
@@ -150,6 +153,9 @@ cudaError_t __HEDDLE_PTSZ(cudaMemcpy2DAsync, void *to, size_t toPitch, const voi
                           cudaStream_t stream __HEDDLE_OR(0));
 cudaError_t __HEDDLE_PTDS(cudaMemcpy3D, const struct cudaMemcpy3DParms *copy);
 cudaError_t __HEDDLE_PTSZ(cudaMemcpy3DAsync, const struct cudaMemcpy3DParms *copy,
+                          cudaStream_t stream __HEDDLE_OR(0));
+cudaError_t __HEDDLE_PTDS(cudaMemcpy3DPeer, const struct cudaMemcpy3DPeerParms *copy);
+cudaError_t __HEDDLE_PTSZ(cudaMemcpy3DPeerAsync, const struct cudaMemcpy3DPeerParms *copy,
                           cudaStream_t stream __HEDDLE_OR(0));
 cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t bytes);
 cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice,
@@ -213,6 +219,8 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
 cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value);
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache config);
 cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig config);
+cudaError_t cudaFuncGetName(const char **name, const void *kernel);
+cudaError_t cudaFuncGetParamInfo(const void *kernel, size_t index, size_t *offset, size_t *size);
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *kernel);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
                                                           int blockSize, size_t sharedBytes);
@@ -228,6 +236,60 @@ cudaError_t __HEDDLE_PTSZ(cudaLaunchCooperativeKernel, const void *kernel, dim3 
                           void **arguments, size_t sharedBytes, cudaStream_t stream);
 cudaError_t __HEDDLE_PTSZ(cudaLaunchKernelExC, const cudaLaunchConfig_t *config, const void *kernel,
                           void **arguments);
+
+/* Sharing between devices and processes. */
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const struct cudaMemAccessDesc *access,
+                                 size_t count);
+cudaError_t cudaMemPoolGetAccess(enum cudaMemAccessFlags *flags, cudaMemPool_t pool,
+                                 struct cudaMemLocation *location);
+cudaError_t cudaMemPoolExportToShareableHandle(void *shareable, cudaMemPool_t pool,
+                                               enum cudaMemAllocationHandleType type,
+                                               unsigned int flags);
+cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *pool, void *shareable,
+                                                 enum cudaMemAllocationHandleType type,
+                                                 unsigned int flags);
+cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *data, void *pointer);
+cudaError_t cudaMemPoolImportPointer(void **pointer, cudaMemPool_t pool,
+                                     struct cudaMemPoolPtrExportData *data);
+cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *handle, void *pointer);
+cudaError_t cudaIpcOpenMemHandle(void **pointer, cudaIpcMemHandle_t handle, unsigned int flags);
+cudaError_t cudaIpcCloseMemHandle(void *pointer);
+cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t *handle, cudaEvent_t event);
+cudaError_t cudaIpcOpenEventHandle(cudaEvent_t *event, cudaIpcEventHandle_t handle);
+
+/* Attributes of streams. */
+cudaError_t __HEDDLE_PTSZ(cudaStreamGetAttribute, cudaStream_t stream,
+                          cudaLaunchAttributeID attribute, cudaLaunchAttributeValue *value);
+cudaError_t __HEDDLE_PTSZ(cudaStreamSetAttribute, cudaStream_t stream,
+                          cudaLaunchAttributeID attribute, const cudaLaunchAttributeValue *value);
+cudaError_t __HEDDLE_PTSZ(cudaStreamCopyAttributes, cudaStream_t to, cudaStream_t from);
+
+/* Code that is loaded while the program runs, and the driver's own calls. */
+cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *image,
+                                enum cudaJitOption *jitOptions, void **jitValues,
+                                unsigned int jitOptionCount, enum cudaLibraryOption *options,
+                                void **values, unsigned int optionCount);
+cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *library, const char *path,
+                                    enum cudaJitOption *jitOptions, void **jitValues,
+                                    unsigned int jitOptionCount, enum cudaLibraryOption *options,
+                                    void **values, unsigned int optionCount);
+cudaError_t cudaLibraryUnload(cudaLibrary_t library);
+cudaError_t cudaLibraryGetKernel(cudaKernel_t *kernel, cudaLibrary_t library, const char *name);
+cudaError_t cudaLibraryGetKernelCount(unsigned int *count, cudaLibrary_t library);
+cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *kernels, unsigned int count,
+                                        cudaLibrary_t library);
+cudaError_t cudaLibraryGetGlobal(void **pointer, size_t *bytes, cudaLibrary_t library,
+                                 const char *name);
+cudaError_t cudaLibraryGetManaged(void **pointer, size_t *bytes, cudaLibrary_t library,
+                                  const char *name);
+cudaError_t __HEDDLE_PTSZ(cudaGetDriverEntryPoint, const char *name, void **function,
+                          unsigned long long flags,
+                          enum cudaDriverEntryPointQueryResult *status __HEDDLE_OR(0));
+cudaError_t __HEDDLE_PTSZ(cudaGetDriverEntryPointByVersion, const char *name, void **function,
+                          unsigned int version, unsigned long long flags,
+                          enum cudaDriverEntryPointQueryResult *status __HEDDLE_OR(0));
+
+#include "heddle/runtime_graphs.h"
 
 /* What <<< >>> turns into: this call, then one of the cudaLaunchKernel symbols. */
 unsigned int __HEDDLE_PTSZ(__cudaPushCallConfiguration, dim3 grid, dim3 block,

@@ -2,8 +2,8 @@
 RUNTIME_LIB := $(BUILD)/cuda/lib64
 RUNTIME_OBJ := $(BUILD)/obj/runtime
 RUNTIME_OBJECTS := $(call objects,src/runtime) $(BUILD)/obj/src/support/diagnostic.o
-RUNTIME_LIBRARIES := $(addprefix $(RUNTIME_LIB)/,libcudart.so.12 libcudart.so libcudart_static.a \
-	libcuda_forward.a libnvToolsExt.a)
+RUNTIME_LIBRARIES := $(addprefix $(RUNTIME_LIB)/,libcudart.so.12 libcudart.so.13 libcudart.so \
+	libcudart_static.a libcuda_forward.a libnvToolsExt.a)
 ALL += $(RUNTIME_LIBRARIES)
 OBJCOPY ?= objcopy
 HEDDLE_CFLAGS += -Iinclude -DHEDDLE_BUILT_LIBRARIES='"$(abspath $(RUNTIME_LIB))"'
@@ -13,6 +13,16 @@ $(RUNTIME_LIB)/libcudart.so.12: $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -shared $^ -o $@ -ldl -pthread \
 		-Wl,-soname,$(@F),--default-symver,-Bsymbolic-functions,-z,nodelete
+
+# CUDA 13 gave the plain names to later forms of some calls. The forms that lose a name are hidden.
+$(RUNTIME_LIB)/libcudart.so.13: $(filter-out %/runtime/version.o,$(RUNTIME_OBJECTS)) \
+		$(call objects,src/runtime/cuda13) $(addprefix src/runtime/cuda13/,names.txt exports.map)
+	@mkdir -p $(@D) $(RUNTIME_OBJ)
+	$(LD) -r $(filter %.o,$^) -o $(RUNTIME_OBJ)/cudart13.o
+	awk '/^cuda/ { print $$1, "former_" $$1; print $$2, $$1 }' $(filter %.txt,$^) >$(RUNTIME_OBJ)/names
+	$(OBJCOPY) --redefine-syms=$(RUNTIME_OBJ)/names $(RUNTIME_OBJ)/cudart13.o
+	$(CC) $(CFLAGS) -shared $(RUNTIME_OBJ)/cudart13.o -o $@ -ldl -pthread \
+		-Wl,-soname,$(@F),--version-script=$(filter %.map,$^),-Bsymbolic-functions,-z,nodelete
 
 $(RUNTIME_LIB)/libcudart.so: $(RUNTIME_LIB)/libcudart.so.12
 	ln -sf $(<F) $@

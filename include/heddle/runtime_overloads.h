@@ -139,17 +139,11 @@ template <class T> static inline cudaError_t cudaGetSymbolSize(size_t *bytes, co
     return ::cudaGetSymbolSize(bytes, (const void *)__builtin_addressof(symbol));
 }
 
-/* Events and graphs. */
+/* Events. */
 
 static inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned int flags)
 {
     return ::cudaEventCreateWithFlags(event, flags);
-}
-
-static inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
-                                               cudaGraphNode_t *, char *, size_t)
-{
-    return ::cudaGraphInstantiate(exec, graph, 0);
 }
 
 /* Kernels. */
@@ -164,6 +158,11 @@ template <class T>
 static inline cudaError_t cudaFuncSetAttribute(T *kernel, cudaFuncAttribute attribute, int value)
 {
     return ::cudaFuncSetAttribute((const void *)kernel, attribute, value);
+}
+
+template <class T> static inline cudaError_t cudaFuncGetName(const char **name, T *kernel)
+{
+    return ::cudaFuncGetName(name, (const void *)kernel);
 }
 
 template <class T> static inline cudaError_t cudaFuncSetCacheConfig(T *kernel, cudaFuncCache config)

@@ -83,7 +83,8 @@ Image image_translate(Build *build, const char *bitcode, unsigned architecture, 
 /* What a driver supplies: the system calls of PTX. */
 static bool is_supplied(const char *name)
 {
-    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail"};
+    static const char *const names[] = {"vprintf", "malloc", "free", "__assertfail",
+                                        "cudaGraphSetConditional"};
     for (size_t i = 0; i < COUNT(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;

@@ -7,7 +7,8 @@
 /* What __cudaRegisterFatBinary gets. */
 typedef struct {
     int magic, version;
-    const void *binary, *unused;
+    const void *binary;
+    const void *const *parts; /* in version 2: what nvcc's device link was given, up to a NULL */
 } FatBinaryWrapper;
 
 #pragma GCC visibility push(default)
@@ -25,6 +26,11 @@ void __cudaRegisterManagedVar(void **handle, void **slot, const char *address, c
                               int external, size_t size, int constant, int global);
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
                                        cudaStream_t *stream);
+cudaError_t __cudaGetKernel(cudaKernel_t *handle, const void *stub);
+cudaError_t __cudaLaunchKernel(cudaKernel_t handle, dim3 grid, dim3 block, void **arguments,
+                               size_t shared_bytes, cudaStream_t stream);
+cudaError_t __cudaLaunchKernel_ptsz(cudaKernel_t handle, dim3 grid, dim3 block, void **arguments,
+                                    size_t shared_bytes, cudaStream_t stream);
 
 #pragma GCC visibility pop
 

@@ -1,5 +1,9 @@
 /* Copies and fills, in one, two and three dimensions. The driver checks them against the
  * allocations; what is checked here is what only the runtime has a name for. */
+#include "runtime/copy.h"
+
+#include <string.h>
+
 #include "runtime/registry.h"
 
 /* How a copy or fill is ordered: in a stream, or as the blocking call does it. */
@@ -120,11 +124,12 @@ static Status check_side(struct cudaPitchedPtr side, struct cudaExtent extent)
     return extent.depth > 1 && extent.height > side.ysize ? cudaErrorInvalidValue : cudaSuccess;
 }
 
-static Status copy_3d(const struct cudaMemcpy3DParms *wanted, Order order)
+Status copy_describe(const struct cudaMemcpy3DParms *wanted, CUDA_MEMCPY3D *copy)
 {
     static atomic_flag said = ATOMIC_FLAG_INIT;
     if (!wanted)
         return cudaErrorInvalidValue;
+    *copy = (CUDA_MEMCPY3D){0};
     if (!wanted->extent.width || !wanted->extent.height || !wanted->extent.depth)
         return cudaSuccess;
     if (wanted->srcArray || wanted->dstArray)
@@ -136,7 +141,7 @@ static Status copy_3d(const struct cudaMemcpy3DParms *wanted, Order order)
         status = check_side(wanted->dstPtr, wanted->extent);
     if (status)
         return status;
-    const CUDA_MEMCPY3D copy = {
+    *copy = (CUDA_MEMCPY3D){
         .srcXInBytes = wanted->srcPos.x,
         .srcY = wanted->srcPos.y,
         .srcZ = wanted->srcPos.z,
@@ -157,6 +162,41 @@ static Status copy_3d(const struct cudaMemcpy3DParms *wanted, Order order)
         .Height = wanted->extent.height,
         .Depth = wanted->extent.depth,
     };
+    return cudaSuccess;
+}
+
+static struct cudaPitchedPtr side_told(CUmemorytype type, const void *host, CUdeviceptr device,
+                                       size_t pitch, size_t height)
+{
+    void *start = type == CU_MEMORYTYPE_HOST ? (void *)host : (void *)(uintptr_t)device;
+    return (struct cudaPitchedPtr){start, pitch, pitch, height};
+}
+
+Status copy_tell(const CUDA_MEMCPY3D *copy, struct cudaMemcpy3DParms *told)
+{
+    static atomic_flag said = ATOMIC_FLAG_INIT;
+    if (copy->srcMemoryType == CU_MEMORYTYPE_ARRAY || copy->dstMemoryType == CU_MEMORYTYPE_ARRAY)
+        return error_unsupported(&said, "reading back a node that copies an array");
+    *told = (struct cudaMemcpy3DParms){
+        .srcPos = {copy->srcXInBytes, copy->srcY, copy->srcZ},
+        .srcPtr = side_told(copy->srcMemoryType, copy->srcHost, copy->srcDevice, copy->srcPitch,
+                            copy->srcHeight),
+        .dstPos = {copy->dstXInBytes, copy->dstY, copy->dstZ},
+        .dstPtr = side_told(copy->dstMemoryType, copy->dstHost, copy->dstDevice, copy->dstPitch,
+                            copy->dstHeight),
+        .extent = {copy->WidthInBytes, copy->Height, copy->Depth}};
+    while (told->kind < cudaMemcpyDefault && (directions[told->kind].from != copy->srcMemoryType ||
+                                              directions[told->kind].to != copy->dstMemoryType))
+        told->kind++;
+    return cudaSuccess;
+}
+
+static Status copy_3d(const struct cudaMemcpy3DParms *wanted, Order order)
+{
+    CUDA_MEMCPY3D copy;
+    Status status = copy_describe(wanted, &copy);
+    if (status || !copy.WidthInBytes)
+        return status;
     return order.async ? driver.cuMemcpy3DAsync(&copy, order.stream) : driver.cuMemcpy3D(&copy);
 }
 
@@ -198,22 +238,62 @@ cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fr
     return copy_peer(to, toDevice, from, fromDevice, bytes, in_stream(stream));
 }
 
-/* Copies to or from a part of a variable; `natural` is the direction if the other side is the host.
- */
-static cudaError_t copy_symbol(const void *symbol, void *other, size_t bytes, size_t offset,
-                               enum cudaMemcpyKind kind, enum cudaMemcpyKind natural, Order order)
+static cudaError_t copy_peer_3d(const struct cudaMemcpy3DPeerParms *wanted, Order order)
+{
+    if (!wanted)
+        return error_record(cudaErrorInvalidValue);
+    const Context *target = context_primary(wanted->dstDevice);
+    const Context *source = target ? context_primary(wanted->srcDevice) : NULL;
+    const struct cudaMemcpy3DParms within = {
+        wanted->srcArray, wanted->srcPos, wanted->srcPtr, wanted->dstArray,
+        wanted->dstPos,   wanted->dstPtr, wanted->extent, cudaMemcpyDeviceToDevice};
+    CUDA_MEMCPY3D plain;
+    if (!source || IN_CONTEXT(copy_describe(&within, &plain)))
+        return error_last;
+    if (!plain.WidthInBytes)
+        return cudaSuccess;
+    CUDA_MEMCPY3D_PEER copy;
+    memcpy(&copy, &plain, sizeof copy);
+    copy.srcContext = source->handle;
+    copy.dstContext = target->handle;
+    return error_record(order.async ? driver.cuMemcpy3DPeerAsync(&copy, order.stream)
+                                    : driver.cuMemcpy3DPeer(&copy));
+}
+
+cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *copy)
+{
+    return copy_peer_3d(copy, blocking);
+}
+
+cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *copy, cudaStream_t stream)
+{
+    return copy_peer_3d(copy, in_stream(stream));
+}
+
+void *copy_find_part(const void *symbol, size_t bytes, size_t offset, enum cudaMemcpyKind kind,
+                     enum cudaMemcpyKind natural)
 {
     CUdeviceptr address;
     size_t size;
+    if (!registry_variable(symbol, &address, &size))
+        return NULL;
+    if (offset > size || bytes > size - offset)
+        error_record(cudaErrorInvalidValue);
+    else if (kind != natural && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)
+        error_record(cudaErrorInvalidMemcpyDirection);
+    else
+        return (void *)(uintptr_t)(address + offset);
+    return NULL;
+}
+
+static cudaError_t copy_symbol(const void *symbol, void *other, size_t bytes, size_t offset,
+                               enum cudaMemcpyKind kind, enum cudaMemcpyKind natural, Order order)
+{
     if (!bytes)
         return IN_CONTEXT(cudaSuccess);
-    if (!registry_variable(symbol, &address, &size))
+    void *part = copy_find_part(symbol, bytes, offset, kind, natural);
+    if (!part)
         return error_last;
-    if (offset > size || bytes > size - offset)
-        return error_record(cudaErrorInvalidValue);
-    if (kind != natural && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)
-        return error_record(cudaErrorInvalidMemcpyDirection);
-    void *part = (void *)(uintptr_t)(address + offset);
     return error_record(natural == cudaMemcpyHostToDevice
                             ? copy_1d(part, other, bytes, kind, order)
                             : copy_1d(other, part, bytes, kind, order));

@@ -2,6 +2,7 @@
  * takes no lock and allocates nothing. */
 #include "runtime/compiler_calls.h"
 #include "runtime/registry.h"
+#include "runtime/version.h"
 
 /* A launch's arguments are evaluated after its configuration is pushed, and may launch too. They
  * may also throw, which leaves an entry behind, so the stack is a ring that never fills. */
@@ -51,12 +52,14 @@ static bool within_limit(int device, CUdevice_attribute attribute, uint64_t valu
            (driver.cuDeviceGetAttribute(&limit, attribute, device) || value <= (uint64_t)limit);
 }
 
-/* The driver has one code for all bad arguments; the runtime has its own for an impossible shape.
+/* The driver has one code for all bad arguments; before CUDA 13 the runtime has its own for an
+ * impossible shape.
  */
 static cudaError_t launch_failed(Status status, dim3 grid, dim3 block)
 {
     int device;
-    if (status != CUDA_ERROR_INVALID_VALUE || context_current_device(&device))
+    if (status != CUDA_ERROR_INVALID_VALUE || version_of_runtime >= VERSION_CUDA_13 ||
+        context_current_device(&device))
         return error_record(status);
     bool possible = within_limit(device, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, grid.x) &&
                     within_limit(device, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, grid.y) &&
@@ -84,6 +87,25 @@ cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **a
     Status status = driver.cuLaunchKernel(function, grid.x, grid.y, grid.z, block.x, block.y,
                                           block.z, narrow(sharedBytes), stream, arguments, NULL);
     return status ? launch_failed(status, grid, block) : cudaSuccess;
+}
+
+/* Only the next two use the handle, so the stub can be its own. */
+cudaError_t __cudaGetKernel(cudaKernel_t *handle, const void *stub)
+{
+    *handle = (cudaKernel_t)stub;
+    return cudaSuccess;
+}
+
+cudaError_t __cudaLaunchKernel(cudaKernel_t handle, dim3 grid, dim3 block, void **arguments,
+                               size_t shared_bytes, cudaStream_t stream)
+{
+    return cudaLaunchKernel(handle, grid, block, arguments, shared_bytes, stream);
+}
+
+cudaError_t __cudaLaunchKernel_ptsz(cudaKernel_t handle, dim3 grid, dim3 block, void **arguments,
+                                    size_t shared_bytes, cudaStream_t stream)
+{
+    return cudaLaunchKernel_ptsz(handle, grid, block, arguments, shared_bytes, stream);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
@@ -181,6 +203,19 @@ cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemCon
     return function
                ? error_record(driver.cuFuncSetSharedMemConfig(function, (CUsharedconfig)config))
                : error_last;
+}
+
+cudaError_t cudaFuncGetName(const char **name, const void *kernel)
+{
+    CUfunction function = registry_kernel(kernel);
+    return function ? error_record(driver.cuFuncGetName(name, function)) : error_last;
+}
+
+cudaError_t cudaFuncGetParamInfo(const void *kernel, size_t index, size_t *offset, size_t *size)
+{
+    CUfunction function = registry_kernel(kernel);
+    return function ? error_record(driver.cuFuncGetParamInfo(function, index, offset, size))
+                    : error_last;
 }
 
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *kernel)

@@ -254,3 +254,12 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr att
 {
     return IN_CONTEXT(driver.cuMemPoolGetAttribute(pool, (CUmemPool_attribute)attribute, value));
 }
+
+cudaError_t cudaMemRangeGetAttributes(void **data, size_t *dataBytes,
+                                      enum cudaMemRangeAttribute *attributes, size_t count,
+                                      const void *pointer, size_t bytes)
+{
+    return IN_CONTEXT(driver.cuMemRangeGetAttributes(data, dataBytes,
+                                                     (CUmem_range_attribute *)attributes, count,
+                                                     driver_address(pointer), bytes));
+}

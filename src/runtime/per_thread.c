@@ -230,5 +230,118 @@ unsigned int __cudaPushCallConfiguration_ptsz(dim3 grid, dim3 block, size_t shar
     return __cudaPushCallConfiguration(grid, block, sharedBytes, own(stream));
 }
 
+cudaError_t cudaStreamBeginCapture_ptsz(cudaStream_t stream, enum cudaStreamCaptureMode mode)
+{
+    return cudaStreamBeginCapture(own(stream), mode);
+}
+
+cudaError_t cudaStreamBeginCaptureToGraph_ptsz(cudaStream_t stream, cudaGraph_t graph,
+                                               const cudaGraphNode_t *after,
+                                               const cudaGraphEdgeData *edges, size_t count,
+                                               enum cudaStreamCaptureMode mode)
+{
+    return cudaStreamBeginCaptureToGraph(own(stream), graph, after, edges, count, mode);
+}
+
+cudaError_t cudaStreamEndCapture_ptsz(cudaStream_t stream, cudaGraph_t *graph)
+{
+    return cudaStreamEndCapture(own(stream), graph);
+}
+
+cudaError_t cudaStreamGetCaptureInfo_v2_ptsz(cudaStream_t stream,
+                                             enum cudaStreamCaptureStatus *status,
+                                             unsigned long long *id, cudaGraph_t *graph,
+                                             const cudaGraphNode_t **after, size_t *count)
+{
+    return cudaStreamGetCaptureInfo_v2(own(stream), status, id, graph, after, count);
+}
+
+cudaError_t cudaStreamGetCaptureInfo_v3_ptsz(cudaStream_t stream,
+                                             enum cudaStreamCaptureStatus *status,
+                                             unsigned long long *id, cudaGraph_t *graph,
+                                             const cudaGraphNode_t **after,
+                                             const cudaGraphEdgeData **edges, size_t *count)
+{
+    return cudaStreamGetCaptureInfo_v3(own(stream), status, id, graph, after, edges, count);
+}
+
+cudaError_t cudaStreamUpdateCaptureDependencies_ptsz(cudaStream_t stream, cudaGraphNode_t *after,
+                                                     size_t count, unsigned int flags)
+{
+    return cudaStreamUpdateCaptureDependencies(own(stream), after, count, flags);
+}
+
+cudaError_t cudaStreamUpdateCaptureDependencies_v2_ptsz(cudaStream_t stream, cudaGraphNode_t *after,
+                                                        const cudaGraphEdgeData *edges,
+                                                        size_t count, unsigned int flags)
+{
+    return cudaStreamUpdateCaptureDependencies_v2(own(stream), after, edges, count, flags);
+}
+
+cudaError_t cudaGraphInstantiateWithParams_ptsz(cudaGraphExec_t *exec, cudaGraph_t graph,
+                                                cudaGraphInstantiateParams *parameters)
+{
+    if (!parameters || parameters->uploadStream)
+        return cudaGraphInstantiateWithParams(exec, graph, parameters);
+    parameters->uploadStream = cudaStreamPerThread;
+    cudaError_t error = cudaGraphInstantiateWithParams(exec, graph, parameters);
+    parameters->uploadStream = NULL;
+    return error;
+}
+
+cudaError_t cudaGraphUpload_ptsz(cudaGraphExec_t exec, cudaStream_t stream)
+{
+    return cudaGraphUpload(exec, own(stream));
+}
+
+cudaError_t cudaGraphLaunch_ptsz(cudaGraphExec_t exec, cudaStream_t stream)
+{
+    return cudaGraphLaunch(exec, own(stream));
+}
+
+cudaError_t cudaStreamGetAttribute_ptsz(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                        cudaLaunchAttributeValue *value)
+{
+    return cudaStreamGetAttribute(own(stream), attribute, value);
+}
+
+cudaError_t cudaStreamSetAttribute_ptsz(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                        const cudaLaunchAttributeValue *value)
+{
+    return cudaStreamSetAttribute(own(stream), attribute, value);
+}
+
+cudaError_t cudaStreamCopyAttributes_ptsz(cudaStream_t to, cudaStream_t from)
+{
+    return cudaStreamCopyAttributes(own(to), own(from));
+}
+
+cudaError_t cudaGetDriverEntryPoint_ptsz(const char *name, void **function,
+                                         unsigned long long flags,
+                                         enum cudaDriverEntryPointQueryResult *status)
+{
+    return cudaGetDriverEntryPoint(name, function, flags ? flags : cudaEnablePerThreadDefaultStream,
+                                   status);
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion_ptsz(const char *name, void **function,
+                                                  unsigned int version, unsigned long long flags,
+                                                  enum cudaDriverEntryPointQueryResult *status)
+{
+    return cudaGetDriverEntryPointByVersion(
+        name, function, version, flags ? flags : cudaEnablePerThreadDefaultStream, status);
+}
+
+cudaError_t cudaMemcpy3DPeer_ptds(const struct cudaMemcpy3DPeerParms *copy)
+{
+    return finish(cudaMemcpy3DPeerAsync(copy, cudaStreamPerThread));
+}
+
+cudaError_t cudaMemcpy3DPeerAsync_ptsz(const struct cudaMemcpy3DPeerParms *copy,
+                                       cudaStream_t stream)
+{
+    return cudaMemcpy3DPeerAsync(copy, own(stream));
+}
+
 /* NOLINTEND(misc-use-internal-linkage) */
 #pragma GCC visibility pop

@@ -53,3 +53,12 @@ void pointer_map_clear(PointerMap *map)
     for (size_t i = 0; table && i <= table->mask; i++)
         table->slots[i].value = NULL;
 }
+
+const void *pointer_map_key_of(PointerMap *map, const void *value)
+{
+    const PointerTable *table = map->table;
+    for (size_t i = 0; table && value && i <= table->mask; i++)
+        if (table->slots[i].value == value)
+            return table->slots[i].key;
+    return NULL;
+}

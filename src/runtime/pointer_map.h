@@ -49,4 +49,7 @@ bool pointer_map_put(PointerMap *map, const void *key, void *value);
 void pointer_map_remove(PointerMap *map, const void *key);
 void pointer_map_clear(PointerMap *map);
 
+/* Some key that has the value, or NULL. Only for the writer. */
+const void *pointer_map_key_of(PointerMap *map, const void *value);
+
 #endif

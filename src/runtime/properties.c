@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "runtime/context.h"
+#include "runtime/version.h"
 
 typedef struct {
     enum cudaDeviceAttr attribute;
@@ -21,7 +22,7 @@ cudaError_t cudaRuntimeGetVersion(int *version)
 {
     if (!version)
         return error_record(cudaErrorInvalidValue);
-    *version = CUDART_VERSION;
+    *version = version_of_runtime;
     return cudaSuccess;
 }
 

@@ -11,6 +11,8 @@
 
 #include "runtime/compiler_calls.h"
 
+enum { LINKED_WRAPPER = 2, FAT_BINARY_SIZES = 8, FAT_BINARY_HEADER = 16 };
+
 typedef enum { SYMBOL_KERNEL, SYMBOL_VARIABLE, SYMBOL_MANAGED, SYMBOL_KINDS } SymbolKind;
 
 typedef struct Symbol {
@@ -23,13 +25,15 @@ typedef struct Symbol {
 
 typedef struct Image {
     const void *binary; /* the compiler's handle points here */
+    const void *const *parts;
     struct Image *next;
     Symbol *symbols[SYMBOL_KINDS];
     CUlibrary library;
     bool bound; /* the pointers to its managed variables are set */
 } Image;
 
-static Image *images; /* newest first */
+static Image *images;             /* newest first */
+static PointerMap loaded_kernels; /* CUkernel -> CUlibrary */
 
 /* A template's kernel is in every image that uses it, under one stub. The oldest image serves,
  * so the answer does not change when a library is loaded. */
@@ -76,21 +80,45 @@ static Status load_on_gpu(const Image *image, CUmodule *module, Diagnostic *why)
     return status;
 }
 
-static Status load(Image *image, CUmodule *module)
+static Status load_binary(Image *image, const void *binary, CUmodule *module)
 {
     /* Only the modules of a library share their managed variables between devices. */
     if (image->symbols[SYMBOL_MANAGED] && context_device_count > 1) {
         Status status = image->library ? CUDA_SUCCESS
-                                       : driver.cuLibraryLoadData(&image->library, image->binary,
-                                                                  NULL, NULL, 0, NULL, NULL, 0);
+                                       : driver.cuLibraryLoadData(&image->library, binary, NULL,
+                                                                  NULL, 0, NULL, NULL, 0);
         return status ? status : (Status)driver.cuLibraryGetModule(module, image->library);
     }
     if (!driver.is_gpu)
-        return driver.cuModuleLoadData(module, image->binary);
+        return driver.cuModuleLoadData(module, binary);
     Diagnostic why;
     Status status = load_on_gpu(image, module, &why);
     if (blames_image(status))
         diagnostic_print(&why);
+    return status;
+}
+
+/* nvcc's device link makes only machine code, but keeps the fat binaries that went into it. */
+static Status load(Image *image, CUmodule *module)
+{
+    if (driver.is_gpu || !image->parts || !*image->parts)
+        return load_binary(image, image->binary, module);
+    CUlinkState linker;
+    Status status = driver.cuLinkCreate(0, NULL, NULL, &linker);
+    if (status)
+        return status;
+    for (const void *const *part = image->parts; *part && !status; part++) {
+        uint64_t size;
+        memcpy(&size, (const char *)*part + FAT_BINARY_SIZES, sizeof size);
+        status = driver.cuLinkAddData(linker, CU_JIT_INPUT_FATBINARY, (void *)*part,
+                                      FAT_BINARY_HEADER + size, NULL, 0, NULL, NULL);
+    }
+    void *linked;
+    if (!status)
+        status = driver.cuLinkComplete(linker, &linked, NULL);
+    if (!status)
+        status = load_binary(image, linked, module);
+    driver.cuLinkDestroy(linker);
     return status;
 }
 
@@ -110,6 +138,8 @@ static Status module_of(Context *context, Image *image, CUmodule *module)
 
 static Status resolve_kernel(Context *context, const void *stub, CUfunction *function)
 {
+    if (pointer_map_get(&loaded_kernels, stub))
+        return driver.cuKernelGetFunction(function, (CUkernel)stub);
     const Symbol *symbol = find(SYMBOL_KERNEL, stub);
     if (!symbol)
         return stub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
@@ -129,6 +159,32 @@ CUfunction registry_load_kernel(Context *context, const void *stub)
     Status status = resolve_kernel(context, stub, &function);
     pthread_mutex_unlock(&context_lock);
     return error_record(status) ? NULL : function;
+}
+
+const void *registry_stub(CUfunction function)
+{
+    const void *stub = NULL;
+    pthread_mutex_lock(&context_lock);
+    for (Context *context = context_list; context && !stub; context = context->next)
+        stub = pointer_map_key_of(&context->kernels, function);
+    pthread_mutex_unlock(&context_lock);
+    return stub;
+}
+
+Status registry_add_kernel(CUkernel kernel, CUlibrary library)
+{
+    pthread_mutex_lock(&context_lock);
+    bool added = pointer_map_put(&loaded_kernels, kernel, library);
+    pthread_mutex_unlock(&context_lock);
+    return added ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
+void registry_forget_kernels(CUlibrary library)
+{
+    pthread_mutex_lock(&context_lock);
+    for (const void *kernel; (kernel = pointer_map_key_of(&loaded_kernels, library));)
+        pointer_map_remove(&loaded_kernels, kernel);
+    pthread_mutex_unlock(&context_lock);
 }
 
 static Status resolve_variable(Context *context, const Symbol *symbol, CUdeviceptr *address,
@@ -220,6 +276,7 @@ void **__cudaRegisterFatBinary(const FatBinaryWrapper *wrapper)
     if (!image)
         return NULL;
     image->binary = wrapper->binary;
+    image->parts = wrapper->version == LINKED_WRAPPER ? wrapper->parts : NULL;
     pthread_mutex_lock(&context_lock);
     image->next = images;
     images = image;

@@ -19,6 +19,13 @@ static inline CUfunction registry_kernel(const void *stub)
     return function ? function : registry_load_kernel(context, stub);
 }
 
+/* What the program called the function, or NULL. */
+const void *registry_stub(CUfunction function);
+
+/* The handle of a kernel in a library that the program loaded serves wherever a stub does. */
+Status registry_add_kernel(CUkernel kernel, CUlibrary library);
+void registry_forget_kernels(CUlibrary library);
+
 /* Points the host at the managed variables again, whose memory a reset took. */
 void registry_restore_managed(void);
 

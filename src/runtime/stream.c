@@ -110,3 +110,22 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
         return error_record(cudaErrorInvalidValue);
     return IN_CONTEXT(driver.cuEventElapsedTime(milliseconds, start, end));
 }
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   cudaLaunchAttributeValue *value)
+{
+    return IN_CONTEXT(driver.cuStreamGetAttribute(stream, (CUlaunchAttributeID)attribute,
+                                                  (CUlaunchAttributeValue *)value));
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   const cudaLaunchAttributeValue *value)
+{
+    return IN_CONTEXT(driver.cuStreamSetAttribute(stream, (CUlaunchAttributeID)attribute,
+                                                  (const CUlaunchAttributeValue *)value));
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from)
+{
+    return IN_CONTEXT(driver.cuStreamCopyAttributes(to, from));
+}

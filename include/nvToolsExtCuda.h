@@ -1,0 +1,2 @@
+/* The older place of the NVTX header for the driver. */
+#include "nvtx3/nvToolsExtCuda.h"
