@@ -241,9 +241,9 @@ static void ranges()
 
 static void unsupported()
 {
-    cudaIpcMemHandle_t handle;
-    EQUAL(cudaIpcGetMemHandle(&handle, new_int()), cudaErrorNotSupported);
-    EQUAL(cudaIpcGetMemHandle(&handle, new_int()), cudaErrorNotSupported);
+    cudaKernel_t handle;
+    EQUAL(cudaGetKernel(&handle, (void *)store), cudaErrorNotSupported);
+    EQUAL(cudaGetKernel(&handle, (void *)store), cudaErrorNotSupported);
     EQUAL(cudaGetLastError(), cudaErrorNotSupported);
 }
 
