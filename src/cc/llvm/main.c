@@ -5,9 +5,10 @@
  *     heddle-llvm-N list DEVICE.bc NAMES.txt     the managed variables, one to a line
  *     heddle-llvm-N redirect HOST.bc NEW.bc      see managed.c
  *     heddle-llvm-N join DEVICE.bc NEW.bc        mends relocatable code's static variables
- *     heddle-llvm-N unfuse DEVICE.bc NEW.bc      see fusion.c
+ *     heddle-llvm-N unfuse DEVICE.bc NEW.bc      see fusion.c and copies.c
  *     heddle-llvm-N mark DEVICE.bc NEW.bc        see marks.c
  */
+#include "cc/llvm/copies.h"
 #include "cc/llvm/fusion.h"
 #include "cc/llvm/managed.h"
 #include "cc/llvm/marks.h"
@@ -56,6 +57,7 @@ static bool unfuse(LLVMModuleRef module, const char *path)
 {
     drop_unused_local_statics(module);
     fusion_restrict(module);
+    copies_widen(module);
     return write_module(module, path);
 }
 
