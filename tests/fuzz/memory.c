@@ -158,6 +158,32 @@ bool fuzz_write_own_cell(Generator *g)
     return true;
 }
 
+/* Neighbouring fields in a rotated order: a copy from the input, or updates of a thread's cell. */
+bool fuzz_write_fields(Generator *g)
+{
+    Place to = own_cell(g, &g->regions[fuzz_below(g, REGIONS)]), from = to;
+    unsigned bytes = NUMBER_OF(g, 1, 1, 2, 4, 8), count = to.size / bytes;
+    if (count < 2)
+        return false;
+    if (fuzz_chance(g, 60)) {
+        from = fuzz_place(g, ".global", "%in", fuzz_index(g, FUZZ_IN_SIZE / to.size), to.size);
+        from.space = *from.space && fuzz_chance(g, 60) ? ".global.nc" : from.space;
+    }
+    count -= fuzz_chance(g, 30) ? fuzz_below(g, count - 1) : 0;
+    unsigned bits = bytes == 8 ? 64 : 32, turn = fuzz_below(g, count);
+    unsigned batch = fuzz_chance(g, 60) ? count : 1;
+    const char *values[CELL_SIZE];
+    for (unsigned first = 0; first < count; first += batch) {
+        for (unsigned i = first; i < first + batch; i++)
+            values[i] = fuzz_define(g, bits, "ld%s.u%u [%s+%u]", from.space, 8 * bytes,
+                                    from.address, (i + turn) % count * bytes);
+        for (unsigned i = first; i < first + batch; i++)
+            fuzz_line(g, "st%s.u%u [%s+%u], %s;", to.space, 8 * bytes, to.address, i * bytes,
+                      values[i]);
+    }
+    return true;
+}
+
 static Place local_place(Generator *g, uint32_t size)
 {
     const char *base = fuzz_define(g, 64, "mov.u64 scratch%u", g->function);
