@@ -10,7 +10,6 @@ enum {
     UNIT = 64 << 10,
     MOST_IN_CALLER = 2 * UNIT,
     MOST_STAGED = 1 << 20,
-    LEAST_UNCACHED = 32 << 20, /* memcpy decides by the size of a piece, not of the whole */
     MOST_UNITS = INT32_MAX,
 };
 
@@ -69,7 +68,7 @@ static void run_units(Job *job, Seat *seat, uint32_t first, uint32_t count)
     size_t start = first * work->unit, length = count * work->unit;
     (void)seat;
     move(&work->transfer, start, length < work->size - start ? length : work->size - start,
-         work->size >= LEAST_UNCACHED && job->units > 1);
+         work->size >= MACHINE_LEAST_UNCACHED && job->units > 1);
 }
 
 /* CUDA leaves this undefined. Done in one piece, it at least gives the same result each time. */

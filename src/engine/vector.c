@@ -1,6 +1,8 @@
 /* The memory that vector code runs in, and the cutting of a range of blocks into calls of it. */
 #include "engine/vector.h"
 
+#include "support/machine.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -82,6 +84,14 @@ void vector_release(VectorRunner *runner)
     free(runner->gangs);
 }
 
+static bool streams(const VectorRunner *runner)
+{
+    double bytes = runner->code->plan->streamed_bytes;
+    for (int axis = 0; axis < 3; axis++)
+        bytes *= (double)runner->launch->grid[axis] * runner->launch->block[axis];
+    return bytes >= MACHINE_LEAST_UNCACHED;
+}
+
 static void set_up(VectorRunner *runner, const IrKernel *kernel)
 {
     const IrLaunch *launch = runner->launch;
@@ -119,6 +129,7 @@ static void set_up(VectorRunner *runner, const IrKernel *kernel)
     context->batch = (uint32_t)batch;
     context->grid_id = launch->grid_id;
     context->grid_workspace = launch->grid_workspace;
+    context->plain_bits = streams(runner) ? SIMD_LINE - 1 : UINT64_MAX;
     context->symbols = launch->symbols;
     context->mailbox = &runner->mailbox;
     context->service = vector_serve;
@@ -159,5 +170,7 @@ IrRunStatus vector_run(VectorRunner *runner, const JitCode *code, const IrKernel
             index[axis + 1]++;
         }
     }
+    if (runner->context->plain_bits != UINT64_MAX)
+        machine_finish_uncached();
     return IR_RUN_DONE;
 }

@@ -134,7 +134,7 @@ typedef struct {
     uint8_t count;  /* consecutive elements, 1 to 8; the address is aligned to all of them */
     uint8_t align;  /* if not 0, the address is aligned only to so many bytes */
     bool invariant; /* nothing writes this memory during the launch */
-    bool uncached;  /* a plain load that a GPU sends past its first cache */
+    bool uncached;  /* a load that a GPU sends past its first cache; a WRITE that streams */
     bool in_slot;   /* in vector code: a whole saved vector, which only such accesses touch */
 } IrAccess;
 

@@ -111,6 +111,8 @@ static void print_access(FILE *out, const IrValue *value)
     print_order(out, access);
     if (access.invariant)
         fputs(" invariant", out);
+    if (access.uncached)
+        fputs(" uncached", out);
     if (access.count > 1)
         fprintf(out, " x%u", access.count);
 }

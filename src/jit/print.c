@@ -45,7 +45,8 @@ static void print_write(Llvm *llvm, const IrValue *write)
     Term pointer = pointer_to(llvm, write, (int64_t)write->imm);
     Term value = llvm_operand(llvm, write->operands[1]);
     if (write->count == 2) {
-        llvm_line(llvm, false, "store %T, %T, align 1", value, pointer);
+        llvm_line(llvm, false, "store %T, %T, align %s", value, pointer,
+                  write->access.uncached ? "64, !nontemporal !2" : "1");
         return;
     }
     Term arguments[] = {value, pointer, llvm_integer(llvm, IR_I32, 1),
@@ -344,6 +345,7 @@ void jit_print(FILE *out, Arena *arena, const SimdProgram *program)
     print_constant(out, JIT_PLAN, &program->plan, sizeof program->plan);
     print_constant(out, JIT_REMARKS, program->remarks, strlen(program->remarks) + 1);
     fputs("!0 = !{!\"branch_weights\", i32 2000, i32 1}\n"
-          "!1 = !{!\"branch_weights\", i32 1, i32 2000}\n",
+          "!1 = !{!\"branch_weights\", i32 1, i32 2000}\n"
+          "!2 = !{i32 1}\n",
           out);
 }

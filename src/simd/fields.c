@@ -5,7 +5,7 @@
  */
 #include "simd/unit.h"
 
-enum { RECORD_BYTES = 16, WINDOW = 128 };
+enum { RECORD_BYTES = 16, MOST_ELEMENTS = 8, WINDOW = 128 };
 
 static int64_t size_of(const IrValue *access)
 {
@@ -30,7 +30,8 @@ static bool is_sibling(const IrValue *a, const IrValue *b)
 {
     return a->op == b->op && a->operands[0] == b->operands[0] &&
            a->access.space == b->access.space && b->access.order == IR_ORDER_PLAIN &&
-           !b->access.align && size_of(a) == size_of(b) && a->access.count == b->access.count;
+           a->access.invariant == b->access.invariant && !b->access.align &&
+           size_of(a) == size_of(b) && a->access.count == b->access.count;
 }
 
 static bool can_pass(const IrValue *access, const IrValue *other)
@@ -39,6 +40,8 @@ static bool can_pass(const IrValue *access, const IrValue *other)
         return ir_op_is(other->op, OP_PURE);
     if (other->access.order != IR_ORDER_PLAIN)
         return false;
+    if (access->access.invariant || other->access.invariant)
+        return true;
     IrSpace a = access->access.space, b = other->access.space;
     return (access->op == IR_LOAD && other->op == IR_LOAD) ||
            (a != b && a != IR_SPACE_GENERIC && b != IR_SPACE_GENERIC);
@@ -103,10 +106,11 @@ static void join_siblings(IrFunction *function, IrValue *first)
     IrValue *siblings[WINDOW], *members[RECORD_BYTES];
     unsigned count = find_siblings(first, siblings), taken = 0, last = 0, place;
     uint64_t size = (uint64_t)size_of(first), start = first->imm;
-    while (first->imm - start + size < RECORD_BYTES && find_at(siblings, count, start - size))
+    uint64_t most = (uint64_t)simd_element_bytes(first) * MOST_ELEMENTS;
+    most = most < RECORD_BYTES ? most : RECORD_BYTES;
+    while (first->imm - start + size < most && find_at(siblings, count, start - size))
         start -= size;
-    while ((taken + 1) * size <= RECORD_BYTES &&
-           (place = find_at(siblings, count, start + taken * size))) {
+    while ((taken + 1) * size <= most && (place = find_at(siblings, count, start + taken * size))) {
         members[taken++] = siblings[place - 1];
         last = place - 1 > last ? place - 1 : last;
     }
@@ -114,12 +118,52 @@ static void join_siblings(IrFunction *function, IrValue *first)
         join(function, members, taken, first->op == IR_LOAD ? first : siblings[last]);
 }
 
+/* Bytes and halves move as whole words, which the CPU can mask and gather, and shifts part them. */
+static void pack_into_words(IrFunction *function, IrValue *narrow)
+{
+    IrBuilder builder = {function, narrow->block, narrow, narrow->location};
+    unsigned bits = 8 * simd_element_bytes(narrow), each = 32 / bits;
+    IrAccess access = narrow->access;
+    access.align = (uint8_t)simd_alignment(narrow);
+    access.count = (uint8_t)(access.count / each);
+    IrValue *words[MOST_ELEMENTS] = {0};
+    if (narrow->op == IR_STORE) {
+        for (unsigned i = 0; i < narrow->access.count; i++) {
+            IrValue *field = ir_resize(&builder, narrow->operands[1 + i], 32, false);
+            field = ir_binary_imm(&builder, IR_SHL, field, (uint64_t)(i % each) * bits);
+            words[i / each] = i % each ? ir_binary(&builder, IR_OR, words[i / each], field) : field;
+        }
+        ir_store(&builder, access, narrow->operands[0], (int64_t)narrow->imm, words);
+    } else {
+        words[0] = ir_load(&builder, IR_I32, access, narrow->operands[0], (int64_t)narrow->imm);
+        for (unsigned i = access.count; access.count > 1 && i--;)
+            words[i] = ir_part(&builder, words[0], IR_I32, i);
+        for (IrValue *part = narrow->next; part; part = part->next)
+            if (part->op == IR_PART && part->operands[0] == narrow) {
+                IrValue *field = ir_binary_imm(&builder, IR_SHR_U, words[part->imm / each],
+                                               part->imm % each * bits);
+                ir_replace(part, ir_resize(&builder, field, bits, false));
+            }
+    }
+    ir_remove(narrow);
+}
+
+static bool is_plain_access(const IrValue *value)
+{
+    return value->block && (value->op == IR_LOAD || value->op == IR_STORE) &&
+           value->access.order == IR_ORDER_PLAIN;
+}
+
 void simd_join_fields(Unit *unit)
 {
     UNIT_EACH_VALUE (value, unit)
-        if (value->block && (value->op == IR_LOAD || value->op == IR_STORE) &&
-            is_sibling(value, value) && simd_element_bytes(value) >= 4 &&
-            size_of(value) < RECORD_BYTES && lanes_lie_apart(unit, value))
+        if (is_plain_access(value) && !value->access.align && size_of(value) < RECORD_BYTES &&
+            lanes_lie_apart(unit, value))
             join_siblings(unit->source, value);
+    ir_apply_replacements(unit->source);
+    UNIT_EACH_VALUE (value, unit)
+        if (is_plain_access(value) && simd_element_bytes(value) < 4 && size_of(value) % 4 == 0 &&
+            value->access.space != IR_SPACE_PARAM)
+            pack_into_words(unit->source, value);
     ir_apply_replacements(unit->source);
 }

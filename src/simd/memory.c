@@ -273,6 +273,29 @@ static bool by_records(Emitter *emitter, const IrValue *access, IrValue **result
     return true;
 }
 
+/* Opens the code for when some run does not start a line, or the launch does not stream. */
+static Fork try_streaming(Emitter *emitter, const IrValue *store)
+{
+    IrBuilder *to = emitter->to;
+    unsigned run = simd_shape(emitter->unit, store->operands[0]).run;
+    IrValue *bits = emit_i64(emitter, 0);
+    for (unsigned first = 0; first < emitter->width; first += run)
+        bits =
+            ir_binary(to, IR_OR, bits,
+                      ir_binary_imm(to, IR_ADD, emit_address(emitter, store, first), store->imm));
+    bits = ir_binary(to, IR_AND, bits, emit_context(emitter, IR_I64, CONTEXT(plain_bits)));
+    Fork fork = emit_if(emitter, ir_binary_imm(to, IR_EQ, bits, 0), IR_ODDS_EVEN);
+    for (unsigned first = 0; first < emitter->width; first += run) {
+        Stretch stretch;
+        measure(emitter, store, first, &stretch);
+        emit_write(emitter, store->access.space, emit_address(emitter, store, first),
+                   (int64_t)store->imm, arrange(emitter, &stretch), NULL);
+        to->block->last->access.uncached = true;
+    }
+    emit_else(emitter, &fork);
+    return fork;
+}
+
 static void by_pattern(Emitter *emitter, const IrValue *access, IrValue **results)
 {
     unsigned run = simd_shape(emitter->unit, access->operands[0]).run;
@@ -315,10 +338,15 @@ static void load_or_store(Emitter *emitter, const IrValue *access, IrValue **res
     if (!ir_equals(guard, 1))
         fork = emit_if(emitter, guard, IR_ODDS_LIKELY);
     emit_base_alignment_test(emitter, access);
-    if (is_single)
+    if (is_single) {
         store_last_lane(emitter, access);
-    else
+    } else if (emitter->unit->streams[access->id] && emit_is_whole(emitter)) {
+        Fork plain = try_streaming(emitter, access);
         by_pattern(emitter, access, results);
+        emit_end(emitter, &plain);
+    } else {
+        by_pattern(emitter, access, results);
+    }
     if (!fork.join)
         return;
     emit_else(emitter, &fork);

@@ -282,11 +282,14 @@ Shape simd_lanewise_shape(const Unit *unit, const IrValue *value)
 {
     Shape shape = {.run = (uint8_t)unit->vectoriser->width, .per_block = true};
     Bits lanes[3] = {{0, 0}, {0, 0}, {0, 0}};
+    uint8_t chain = 1; /* of the values whose vectors are made anew where this one's is */
     for (uint32_t i = 0; i < value->count; i++) {
         Shape operand = simd_shape(unit, value->operands[i]);
         lanes[i] = simd_lane_bits(unit, value->operands[i]);
         shape.run = operand.run < shape.run ? operand.run : shape.run;
         shape.depth = operand.depth > shape.depth ? operand.depth : shape.depth;
+        if ((operand.guarded || operand.lazy) && operand.depth >= chain)
+            chain = operand.depth + 1;
         shape.guarded |= operand.guarded;
         shape.shaky |= operand.shaky;
         shape.per_block &= operand.per_block;
@@ -297,11 +300,13 @@ Shape simd_lanewise_shape(const Unit *unit, const IrValue *value)
         return (Shape){.run = (uint8_t)unit->vectoriser->width, .per_block = true, .bits = bits};
 
     shape.low_zeros = (uint8_t)bits_trailing(bits.zeros);
-    bool may_guard = shape.depth < MAX_GUARDED_DEPTH && !ir_op_is(value->op, OP_FLOAT) &&
+    bool may_guard = chain < MAX_GUARDED_DEPTH && !ir_op_is(value->op, OP_FLOAT) &&
                      !(value->op >= IR_FCONVERT && value->op <= IR_F_TO_U);
     if ((may_guard || !shape.guarded) && (try_rules(unit, value, false, &shape) ||
-                                          (may_guard && try_rules(unit, value, true, &shape))))
+                                          (may_guard && try_rules(unit, value, true, &shape)))) {
+        shape.depth = shape.guarded ? chain : shape.depth;
         return shape;
+    }
     bool lazy = may_guard && is_lazy(unit, value);
-    return (Shape){.bits = bits, .lazy = lazy, .depth = lazy ? shape.depth : 0};
+    return (Shape){.bits = bits, .lazy = lazy, .depth = lazy ? chain : 0};
 }

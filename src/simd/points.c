@@ -120,6 +120,17 @@ static bool yields_inside(const Unit *unit, const IrLoop *loop)
     return false;
 }
 
+/* The region after a yield holds the loop once more for each loop around it. */
+static bool is_worth_a_yield(const Unit *unit, const IrLoop *loop)
+{
+    enum { SMALL_LOOP = 150 };
+    uint32_t size = 0;
+    for (uint32_t i = loop->header->index; i < loop->end && loop->parent; i++)
+        IR_EACH_VALUE (value, unit->source->blocks.items[i])
+            size++;
+    return size <= SMALL_LOOP && simd_loop_strides_grid(unit, loop) && !yields_inside(unit, loop);
+}
+
 static void choose_points(Unit *unit)
 {
     SimdPlan *plan = unit->vectoriser->plan;
@@ -134,8 +145,7 @@ static void choose_points(Unit *unit)
         if (plan->stepped && simd_loop_polls(unit, block->loop)) {
             add_point(unit, POINT_POLL, block->last);
             plan->may_wait = true;
-        } else if (!plan->stepped && simd_loop_strides_grid(unit, block->loop) &&
-                   !yields_inside(unit, block->loop)) {
+        } else if (!plan->stepped && is_worth_a_yield(unit, block->loop)) {
             add_point(unit, POINT_YIELD, block->last);
         }
     }

@@ -5,6 +5,9 @@
  * best value read before an atomic improves it. Such a load must not count as the same in the whole
  * block. It is recognised by a write through the same argument or variable, or for shared memory
  * by a write to the same address with no barrier between.
+ *
+ * Older code also passes values through shared memory with neither a barrier nor `volatile`. That
+ * works on a GPU within a warp, and here if a gang is a whole one.
  */
 #include "simd/unit.h"
 
@@ -27,6 +30,44 @@ static bool same_address(const IrValue *a, const IrValue *b)
     if (ir_is_constant(x) && ir_is_constant(y))
         return x->imm + a->imm == y->imm + b->imm;
     return x == y && a->imm == b->imm;
+}
+
+static bool is_for_first_lanes(const IrBlock *block)
+{
+    for (; block->dominator; block = block->dominator) {
+        const IrValue *end = block->dominator->last;
+        const IrValue *test = end->op == IR_BRANCH ? end->operands[0] : end;
+        for (int i = 0; i < 2 && ir_op_is(test->op, OP_COMPARES); i++)
+            if (block->predecessors.count == 1 && simd_is_index(test->operands[i]) &&
+                ir_is_constant(test->operands[!i]) && test->operands[!i]->imm <= IR_WARP_SIZE)
+                return true;
+    }
+    return false;
+}
+
+Exchange simd_find_exchange(const Unit *unit)
+{
+    Arena *arena = unit->vectoriser->arena;
+    uint32_t *intervals = find_intervals(unit);
+    const IrValue **stored = ARENA_NEW(arena, const IrValue *, unit->source->value_count);
+    bool *several = ARENA_NEW(arena, bool, unit->source->value_count);
+    Exchange found = EXCHANGE_NONE;
+    UNIT_EACH_VALUE (value, unit) {
+        if (!simd_is_access(value) || value->access.space != IR_SPACE_SHARED)
+            continue;
+        uint32_t interval = simd_group_of(intervals, value->id);
+        bool is_other =
+            several[interval] || (stored[interval] && !same_address(stored[interval], value));
+        if (value->op == IR_STORE) {
+            stored[interval] = value;
+            several[interval] = is_other;
+        } else if (value->op == IR_LOAD && is_other) {
+            if (is_for_first_lanes(value->block))
+                return EXCHANGE_LIKELY;
+            found = EXCHANGE_POSSIBLE;
+        }
+    }
+    return found;
 }
 
 void simd_find_races(Unit *unit)

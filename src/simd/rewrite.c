@@ -46,7 +46,40 @@ void simd_split_inductions(Unit *unit)
     ir_apply_replacements(function);
 }
 
-/* Whether a few integer operations lead from the thread's number to this value. */
+/* Which operand of a sum is uniform while the other is not; or -1. New values are all uniform. */
+static int uniform_side(const Unit *unit, uint32_t shaped, const IrValue *sum)
+{
+    bool uniform[2] = {false, false};
+    for (int i = 0; i < 2 && sum->op == IR_ADD; i++)
+        uniform[i] = sum->operands[i]->id >= shaped || simd_is_uniform(unit, sum->operands[i]);
+    return uniform[0] == uniform[1] ? -1 : uniform[1];
+}
+
+/*
+ * Compilers reach the planes of an array by adding the stride again and again, and a guarded value
+ * may only be so deep. The uniform terms of a long chain are added to each other instead.
+ */
+void simd_shorten_sums(Unit *unit)
+{
+    enum { LONG_CHAIN = 3 };
+    uint32_t shaped = unit->source->value_count;
+    uint32_t *lengths = ARENA_NEW(unit->vectoriser->arena, uint32_t, shaped);
+    UNIT_EACH_VALUE (sum, unit) {
+        int side = uniform_side(unit, shaped, sum);
+        if (side < 0)
+            continue;
+        const IrValue *inner = sum->operands[!side];
+        lengths[sum->id] = lengths[inner->id] + 1;
+        if (lengths[sum->id] <= LONG_CHAIN)
+            continue;
+        int inner_side = uniform_side(unit, shaped, inner);
+        IrBuilder builder = {unit->source, sum->block, sum, sum->location};
+        sum->operands[1] =
+            ir_binary(&builder, IR_ADD, inner->operands[inner_side], sum->operands[side]);
+        sum->operands[0] = inner->operands[!inner_side];
+    }
+}
+
 static bool is_index(const IrValue *value, int depth)
 {
     if (value->op == IR_SPECIAL)
@@ -55,6 +88,11 @@ static bool is_index(const IrValue *value, int depth)
         return false;
     return is_index(value->operands[0], depth - 1) ||
            (value->count > 1 && is_index(value->operands[1], depth - 1));
+}
+
+bool simd_is_index(const IrValue *value)
+{
+    return is_index(value, MAX_INDEX_DEPTH);
 }
 
 /* What joins the tests of the two operands of the comparison's operand `side`; or IR_CONST. */
@@ -83,7 +121,7 @@ static IrValue *split_comparison(IrBuilder *builder, IrValue *test, int depth)
 {
     for (unsigned side = 0; side < 2 && depth && ir_op_is(test->op, OP_COMPARES); side++) {
         IrOp join = distributes(test, side);
-        if (join == IR_CONST || !is_index(test->operands[side], MAX_INDEX_DEPTH))
+        if (join == IR_CONST || !simd_is_index(test->operands[side]))
             continue;
         IrValue *parts[2];
         for (int i = 0; i < 2; i++) {

@@ -3,8 +3,7 @@
 
 enum { PARAMETER_ROOTS = 48, SYMBOL_ROOTS = 14 };
 
-#define UNKNOWN ((uint64_t)1 << 63)
-#define LOADED (UNKNOWN | (uint64_t)1 << 62)
+#define LOADED (SIMD_UNKNOWN_ROOT | (uint64_t)1 << 62)
 
 static uint64_t roots_of(const uint64_t *roots, const IrValue *value)
 {
@@ -15,14 +14,14 @@ static uint64_t roots_of(const uint64_t *roots, const IrValue *value)
     switch (value->op) {
     case IR_SYMBOL: return (uint64_t)1 << (PARAMETER_ROOTS + value->imm % SYMBOL_ROOTS);
     case IR_LOAD: return LOADED;
-    case IR_PART: return value->operands[0]->op == IR_LOAD ? LOADED : UNKNOWN;
+    case IR_PART: return value->operands[0]->op == IR_LOAD ? LOADED : SIMD_UNKNOWN_ROOT;
     case IR_ADD:
     case IR_PHI:
     case IR_SELECT:
         for (uint32_t i = 0; i < value->count; i++)
             found |= roots[value->operands[i]->id];
         return found;
-    default: return ir_op_is(value->op, OP_LANEWISE) ? 0 : UNKNOWN;
+    default: return ir_op_is(value->op, OP_LANEWISE) ? 0 : SIMD_UNKNOWN_ROOT;
     }
 }
 

@@ -84,6 +84,8 @@ static bool prepare(Unit *unit, Diagnostic *why)
     simd_split_inductions(unit);
     ir_optimise(unit->source);
     analyse(unit);
+    simd_shorten_sums(unit);
+    simd_find_shapes(unit);
     simd_join_fields(unit);
     simd_find_shapes(unit);
     if (unit->source->is_kernel)
@@ -92,6 +94,7 @@ static bool prepare(Unit *unit, Diagnostic *why)
     simd_find_shapes(unit);
     simd_find_possible_lanes(unit);
     simd_find_loaded_pointers(unit);
+    simd_find_streams(unit);
     simd_find_uses(unit);
     simd_assign_slots(unit);
     unit->copies_twice = simd_is_worth_two_copies(unit);

@@ -28,7 +28,7 @@ typedef struct {
     uint32_t offset, align;
 } SimdPointer;
 
-enum { SIMD_MAX_POINTERS = 64 };
+enum { SIMD_MAX_POINTERS = 64, SIMD_LINE = 64 };
 
 typedef struct {
     uint32_t width;
@@ -41,7 +41,8 @@ typedef struct {
     uint32_t gang_bytes;
     uint32_t local_size, parameter_size;
     uint32_t shared_align;
-    uint32_t cost; /* instructions for one gang; UINT32_MAX with loops or calls */
+    uint32_t cost;           /* instructions for one gang; UINT32_MAX with loops or calls */
+    uint32_t streamed_bytes; /* that a thread stores, loops aside, where it may bypass the caches */
     uint32_t pointer_count;
     SimdPointer pointers[SIMD_MAX_POINTERS];
 } SimdPlan;
@@ -90,6 +91,7 @@ typedef struct {
     uint32_t batch;
     uint32_t alive; /* when stepped: the gang's lanes that have not exited */
     uint64_t grid_id, grid_workspace;
+    uint64_t plain_bits; /* a store streams only if its address has none of these */
     const uint64_t *symbols;
     SimdMailbox *mailbox;
     SimdService *service;

@@ -78,6 +78,7 @@ typedef struct {
     EdgeLanes *takers;    /* by block: those that may leave it on each side */
     uint64_t *roots;      /* by value id: a bit for each thing that it may point into */
     bool *first_through;  /* by value id: the first access through a pointer read from memory */
+    bool *streams;        /* by value id: a store that may bypass the caches */
     bool *racy;           /* by value id: a load whose memory may change under the block */
     bool *used;           /* by value id */
     bool *escapes;        /* by value id: needed outside its block */
@@ -171,18 +172,27 @@ typedef struct {
 void simd_diverge(const Divergence *divergence, const IrBlock *block);
 
 /* roots.c */
+#define SIMD_UNKNOWN_ROOT ((uint64_t)1 << 63)
 void simd_find_roots(Unit *unit);
 void simd_find_loaded_pointers(Unit *unit);
 const IrValue *simd_pointer_term(const Unit *unit, const IrValue *sum); /* the loaded one */
 
+/* streams.c */
+void simd_find_streams(Unit *unit);
+
 /* races.c */
 void simd_find_races(Unit *unit);
+/* Whether a thread reads what another stored in shared memory since the last barrier. */
+typedef enum { EXCHANGE_NONE, EXCHANGE_POSSIBLE, EXCHANGE_LIKELY } Exchange;
+Exchange simd_find_exchange(const Unit *unit);
 
 /* possible.c */
 void simd_find_possible_lanes(Unit *unit);
 
 /* rewrite.c: changes that need shapes and improve them. */
 IrValue *simd_induction_step(const IrValue *phi);
+bool simd_is_index(const IrValue *value); /* a few integer operations from the thread's number */
+void simd_shorten_sums(Unit *unit);
 void simd_split_inductions(Unit *unit);
 void simd_split_comparisons(Unit *unit);
 void simd_pair_shuffles(Unit *unit);

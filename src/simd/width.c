@@ -86,6 +86,8 @@ unsigned simd_choose_width(const Vectoriser *vectoriser)
     }
     if (options->width)
         return options->width;
+    Exchange exchange = simd_find_exchange(vectoriser->units.items[0]);
+    bool whole_warp = exchange == EXCHANGE_LIKELY || (exchange && pressure <= MANY_WORDS);
     unsigned native = options->register_bits / 32, width = 2 * native;
     if (size > LARGE_KERNEL || pressure > MANY_WORDS)
         width = native;
@@ -95,6 +97,8 @@ unsigned simd_choose_width(const Vectoriser *vectoriser)
     unsigned row = options->block[0] & -options->block[0];
     if (vectoriser->threads > options->block[0] && row >= 4 && 2 * row < width)
         width = 2 * row > native ? 2 * row : native;
+    if (whole_warp)
+        width = IR_WARP_SIZE;
     while (vectoriser->threads && width / 2 >= vectoriser->threads)
         width /= 2;
     return width < IR_WARP_SIZE ? width : IR_WARP_SIZE;

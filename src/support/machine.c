@@ -31,6 +31,11 @@ void machine_copy_uncached(char *to, const char *from, size_t size)
     memcpy(to + done, from + done, size - done);
 }
 
+void machine_finish_uncached(void)
+{
+    _mm_sfence();
+}
+
 /* The frame pointer and the unwind notes let a debugger follow calls back to the first stack. */
 void machine_switch_stack(void *argument, void (*body)(void *), void *top);
 __asm__(".pushsection .text\n"

@@ -10,7 +10,13 @@ enum { MACHINE_CACHE_LINE = 64 };
 /* One step of a loop that waits for another core. */
 void machine_relax(void);
 
-/* memcpy for bytes that would be pushed out of the caches before anything read them. */
+/* Work that writes so many bytes would push them out of the caches before anything read them. */
+enum { MACHINE_LEAST_UNCACHED = 32 << 20 };
+
+/* Lets other cores see this one's streaming stores. */
+void machine_finish_uncached(void);
+
+/* memcpy for a piece of such work; the C library decides by the size of the piece. */
 void machine_copy_uncached(char *to, const char *from, size_t size);
 
 /*

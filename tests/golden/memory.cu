@@ -137,3 +137,49 @@ __global__ void many_taps(const float *in, float *out, int n)
         sum += in[min(i + k, n)] * k;
     out[i] = sum;
 }
+
+// An array that is only written may bypass the caches; one that is also read may not.
+// CASE streamed
+// streamed: write global uncached <32 x i32>
+// streamed-NOT: uncached
+__global__ void streamed(float *fresh, float *updated)
+{
+    int i = INDEX;
+    fresh[i] = updated[i]++;
+}
+
+// A copy of a structure moves whole.
+// CASE copied_whole
+// copied_whole-NOT: scalar stores
+// copied_whole: write global uncached <128 x i32>
+__global__ void copied_whole(uint4 *__restrict__ to, const uint4 *__restrict__ from)
+{
+    to[INDEX] = from[INDEX];
+}
+
+struct Pixel {
+    unsigned char red, green, blue, alpha;
+};
+
+// Four bytes move as one word.
+// CASE pixels
+// pixels-NOT: scalar stores
+// pixels: read global <32 x i32>
+// pixels: write global <32 x i32>
+__global__ void pixels(Pixel *image)
+{
+    Pixel old = image[INDEX];
+    image[INDEX] = {old.alpha, old.red, old.green, old.blue};
+}
+
+// The thirtieth plane of an array has the pattern of the first.
+// CASE planes
+// planes-NOT: no fixed pattern
+// planes: write global
+__global__ void planes(float *out, int shift, size_t stride)
+{
+    out += (int)(INDEX + shift);
+#pragma unroll
+    for (int plane = 0; plane < 30; plane++, out += stride)
+        *out = (float)plane;
+}

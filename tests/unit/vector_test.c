@@ -1,5 +1,6 @@
 /* Kernels that vector code could get wrong and the fuzzer does not write: races, waits, faults. */
 #include "harness.h"
+#include "support/machine.h"
 
 #include <fenv.h>
 #include <stdlib.h>
@@ -220,6 +221,50 @@ static void many_block_shapes(void **state)
     free(text);
 }
 
+/* The many sums ask for a narrow gang, in which thread 0 would read before thread 31 wrote. */
+static void a_warp_shares_with_no_barrier(void **state)
+{
+    (void)state;
+    char body[2048] = "";
+    for (int pass = 0; pass < 2; pass++)
+        for (int i = 0; i < 14; i++)
+            snprintf(body + strlen(body), sizeof body - strlen(body),
+                     pass ? "add.f64 %%fd0, %%fd0, %%fd%d;" : "ld.global.f64 %%fd%d, [%%d1+%d];", i,
+                     8 * i);
+    char *text;
+    assert_true(
+        asprintf(&text,
+                 "mad.wide.u32 %%d1, %%t, 8, %%in; %s cvt.rzi.u32.f64 %%r1, %%fd0;"
+                 "add.u32 %%r1, %%r1, %%t; mov.u32 %%r2, cells; mad.lo.u32 %%r2, %%t, 4, %%r2;"
+                 "st.shared.u32 [%%r2], %%r1; setp.ne.u32 %%p1, %%t, 0; @%%p1 bra done;"
+                 "ld.shared.u32 %%r0, [cells+124];",
+                 body) > 0);
+    expect_word(run_both((HarnessLaunch){.block = {32}}, ".shared .align 4 .b8 cells[128];", text),
+                0, 31);
+    free(text);
+}
+
+static void a_large_output_streams_at_any_offset(void **state)
+{
+    (void)state;
+    enum { COUNT = MACHINE_LEAST_UNCACHED / sizeof(uint32_t), SLACK = 16 };
+    uint32_t *out = aligned_alloc(64, (COUNT + SLACK) * sizeof *out);
+    char *text = harness_kernel_text("", "mov.u32 %r0, %g;");
+    for (unsigned offset = 0; offset < 3; offset++) {
+        HarnessLaunch launch = {.engine = ENGINE_SIMD,
+                                .grid = {COUNT / 256},
+                                .block = {256},
+                                .arguments = {(uintptr_t)(out + offset)}};
+        assert_int_equal(harness_run(text, &launch).status, HARNESS_DONE);
+        uint32_t right = 0;
+        while (right < COUNT && out[offset + right] == right)
+            right++;
+        assert_int_equal(right, COUNT);
+    }
+    free(text);
+    free(out);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -235,6 +280,8 @@ int main(void)
         cmocka_unit_test(shared_memory_in_little_address_space),
         cmocka_unit_test(a_long_kernel),
         cmocka_unit_test(many_block_shapes),
+        cmocka_unit_test(a_warp_shares_with_no_barrier),
+        cmocka_unit_test(a_large_output_streams_at_any_offset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,67 @@
+/*
+ * Stores that may bypass the caches. A plain store first reads the line that it overwrites, which
+ * is a third of the traffic of a kernel that maps one large array to another.
+ *
+ * A store qualifies if the kernel only writes that array, and no thread comes back to a place. The
+ * engine turns streaming on for a launch that writes more than the caches hold.
+ */
+#include "simd/unit.h"
+
+enum { MOST_STREAMS = 64 };
+
+/* Other cores may see streaming stores in any order, so nothing may promise one. */
+static bool orders_stores(const IrValue *value)
+{
+    return value->op == IR_FENCE || value->op == IR_CALL ||
+           (simd_is_global_access(value) && value->access.order > IR_ORDER_RELAXED);
+}
+
+static bool is_repeated(const IrValue *store, const IrValueList *earlier)
+{
+    const IrValue *address = store->operands[0];
+    if (store->block->loop &&
+        (!address->block || !ir_loop_contains(store->block->loop, address->block)))
+        return true;
+    for (uint32_t i = 0; i < earlier->count; i++)
+        if (earlier->items[i]->operands[0] == address && earlier->items[i]->imm == store->imm &&
+            ir_dominates(earlier->items[i]->block, store->block))
+            return true;
+    return false;
+}
+
+static bool fills_lines(const Unit *unit, const IrValue *store, unsigned bytes)
+{
+    Shape shape = simd_shape(unit, store->operands[0]);
+    bool fills = shape.pattern && shape.run * bytes % SIMD_LINE == 0;
+    for (unsigned lane = 0; lane < unit->vectoriser->width && fills; lane++)
+        fills = shape.pattern[lane] == (uint64_t)(lane % shape.run) * bytes;
+    return fills;
+}
+
+void simd_find_streams(Unit *unit)
+{
+    Vectoriser *vectoriser = unit->vectoriser;
+    unit->streams = ARENA_NEW(vectoriser->arena, bool, unit->source->value_count);
+    if (!unit->source->is_kernel || vectoriser->plan->stepped)
+        return;
+    uint64_t revisited = SIMD_UNKNOWN_ROOT;
+    IrValueList stores = {0};
+    UNIT_EACH_VALUE (value, unit) {
+        if (orders_stores(value) || stores.count > MOST_STREAMS)
+            return;
+        if (!simd_is_global_access(value))
+            continue;
+        if (value->op == IR_STORE && value->access.order == IR_ORDER_PLAIN &&
+            !is_repeated(value, &stores))
+            LIST_PUSH(vectoriser->arena, stores, value);
+        else
+            revisited |= unit->roots[value->operands[0]->id];
+    }
+    for (uint32_t i = 0; i < stores.count; i++) {
+        const IrValue *store = stores.items[i];
+        uint64_t roots = unit->roots[store->operands[0]->id];
+        unsigned bytes = simd_element_bytes(store) * store->access.count;
+        unit->streams[store->id] = roots && !(roots & revisited) && fills_lines(unit, store, bytes);
+        vectoriser->plan->streamed_bytes += unit->streams[store->id] ? bytes : 0;
+    }
+}
