@@ -62,7 +62,7 @@ install: DESTINATION = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 install: all
 	rm -rf "$(DESTINATION)/lib/heddle"
 	mkdir -p "$(DESTINATION)/bin" "$(DESTINATION)/lib/heddle"
-	cp -RP $(BUILD)/bin $(TOOLKIT) "$(DESTINATION)/lib/heddle"
+	cp -RP $(BUILD)/bin $(BUILD)/include $(BUILD)/lib $(TOOLKIT) "$(DESTINATION)/lib/heddle"
 	for program in $(BUILD)/bin/*; do \
 		ln -sf "../lib/heddle/bin/$${program##*/}" "$(DESTINATION)/bin"; \
 	done

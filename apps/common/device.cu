@@ -69,7 +69,7 @@ double device_time(void (*work)(void *), void *context)
     work(context);
     double best = time_batch(work, context, 1);
     int calls = (int)fmin(ceil(0.05 / best), 1000);
-    for (int batch = 0; batch < 5; batch++)
+    for (int batch = 0; batch < (best < 0.5 ? 5 : 0); batch++)
         best = fmin(best, time_batch(work, context, calls));
     return best;
 }

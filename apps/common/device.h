@@ -18,7 +18,7 @@ void device_download(void *host, const void *device, size_t bytes);
 void device_wait(void);
 
 /* Seconds for one call of work, which launches kernels: after a call to warm up, the best of five
- * batches of about 50 ms. */
+ * batches of about 50 ms. Work that takes over half a second is timed once. */
 double device_time(void (*work)(void *), void *context);
 
 /* Bytes read and written each second while one array of this size is copied to another, by the

@@ -29,7 +29,7 @@ static bool is_word(const char *word, size_t length, const char *text)
     return !text[length];
 }
 
-static int find_choice(const char *choices, const char *text)
+int options_choice_index(const char *choices, const char *text)
 {
     for (int index = 0;; index++) {
         size_t length = strcspn(choices, "|");
@@ -70,7 +70,7 @@ static double parse_number(const Option *option, const char *text, const char *p
 
 static int parse_choice(const char *choices, const char *text, const char *place)
 {
-    int index = find_choice(choices, text);
+    int index = options_choice_index(choices, text);
     if (index < 0)
         app_misuse("%s: '%s' is not one of %s", place, text, choices);
     return index;
@@ -159,4 +159,14 @@ bool options_given(const char *name)
         if (!strcmp(given.items[i], name))
             return true;
     return false;
+}
+
+int options_dispatch(int argc, char **argv, CommandMain *run, CommandMain *validate,
+                     CommandMain *bench)
+{
+    if (argc > 1 && !strcmp(argv[1], "validate"))
+        return validate(argc - 1, argv + 1);
+    if (argc > 1 && !strcmp(argv[1], "bench"))
+        return bench(argc - 1, argv + 1);
+    return run(argc, argv);
 }

@@ -61,3 +61,11 @@ void options_print(FILE *stream, const Option *options, const char *prefix);
 
 /* The word at an index in "one|two|three". Release it with free. */
 char *options_choice_name(const char *choices, int index);
+
+/* The reverse, or -1. */
+int options_choice_index(const char *choices, const char *text);
+
+/* Calls the command that the first word names, or else the first one, and returns its status. */
+typedef int CommandMain(int argc, char **argv);
+int options_dispatch(int argc, char **argv, CommandMain *run, CommandMain *validate,
+                     CommandMain *bench);

@@ -357,8 +357,12 @@ static Table read_table(Reader *reader)
         read_row(reader, lines[i].text);
     }
     reader->file->line = resume;
-    for (const char *line; (line = text_next_line(reader->file));)
+    progress_start("reading");
+    for (const char *line; (line = text_next_line(reader->file));) {
         read_row(reader, line);
+        progress_update(text_share(reader->file));
+    }
+    progress_clear();
     check_spellings(reader);
     for (size_t column = 0; reader->columns && column < reader->table.columns; column++)
         reader->table.present[column] = reader->source[column] != ABSENT;

@@ -59,6 +59,7 @@ TextFile text_open(const char *path)
         file.contents = decode_utf16(file.contents, file.path, &size);
     /* Old programs end a file with Ctrl-Z. */
     file.contents[size - (size && file.contents[size - 1] == 26)] = '\0';
+    file.size = size;
     for (file.next = file.contents; !strncmp(file.next, "\xEF\xBB\xBF", 3);)
         file.next += 3;
     return file;
@@ -79,6 +80,11 @@ char *text_next_line(TextFile *file)
     *end = '\0';
     file->line++;
     return line;
+}
+
+double text_share(const TextFile *file)
+{
+    return (double)(file->next - file->contents) / file->size;
 }
 
 void text_fail(const TextFile *file, const char *format, ...)

@@ -9,6 +9,7 @@ typedef struct {
     const char *path;
     long line; /* of the one last returned, from 1 */
     char *contents, *next;
+    size_t size;
 } TextFile;
 
 /* The path "-" is standard input. */
@@ -17,6 +18,9 @@ void text_close(TextFile *file);
 
 /* The next line without its ending, or null. It may be changed, and lasts until text_close. */
 char *text_next_line(TextFile *file);
+
+/* The share that has been read, for a progress bar. */
+double text_share(const TextFile *file);
 
 /* Fails with "PATH:LINE: message". */
 APP_PRINTF(2)
