@@ -38,6 +38,11 @@ void device_free(void *memory)
     DEVICE_CHECK(cudaFree(memory));
 }
 
+void device_clear(void *memory, size_t bytes)
+{
+    DEVICE_CHECK(cudaMemset(memory, 0, bytes));
+}
+
 void device_upload(void *device, const void *host, size_t bytes)
 {
     DEVICE_CHECK(cudaMemcpy(device, host, bytes, cudaMemcpyHostToDevice));

@@ -11,6 +11,7 @@ const char *device_name(void);
 /* Not cleared. A failure says how much was wanted, and how much is free. */
 void *device_allocate(size_t count, size_t size);
 void device_free(void *memory);
+void device_clear(void *memory, size_t bytes);
 void device_upload(void *device, const void *host, size_t bytes);
 void device_download(void *host, const void *device, size_t bytes);
 
