@@ -42,6 +42,7 @@ typedef struct {
 
     /* State. Addresses are i64; without batches the block's scalars are variables. */
     IrValue *block_state, *gang_state;
+    IrValue *first_lane; /* in a narrow opening: which of its warp's is lane 0; else NULL */
     uint32_t block_variables, yielded, left_over;
 } Emitter;
 

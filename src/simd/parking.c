@@ -23,11 +23,16 @@ static IrValue *read_gang(const Emitter *emitter, IrType type, IrValue *address,
 static void write_gang(const Emitter *emitter, uint32_t offset, IrValue *value)
 {
     value = ir_resize(emitter->to, value, stored_bits(value->type.bits), false);
-    if (value->type.lanes && !emit_is_whole(emitter))
-        value = emit_blend(emitter, value,
-                           read_gang(emitter, value->type, emitter->gang_state, offset));
-    emit_write(emitter, IR_SPACE_STATE, emitter->gang_state, offset, value, NULL);
-    emitter->to->block->last->access.in_slot = value->type.lanes;
+    IrValue *address = emitter->gang_state;
+    if (value->type.lanes && emitter->first_lane) {
+        IrValue *lane = ir_resize(emitter->to, emitter->first_lane, 64, false);
+        address = ir_binary(emitter->to, IR_ADD, address,
+                            ir_binary_imm(emitter->to, IR_MUL, lane, value->type.bits / 8));
+    } else if (value->type.lanes && !emit_is_whole(emitter)) {
+        value = emit_blend(emitter, value, read_gang(emitter, value->type, address, offset));
+    }
+    emit_write(emitter, IR_SPACE_STATE, address, offset, value, NULL);
+    emitter->to->block->last->access.in_slot = value->type.lanes && !emitter->first_lane;
 }
 
 IrValue *emit_read_slot(const Emitter *emitter, unsigned bits, uint32_t offset)
@@ -61,7 +66,8 @@ void emit_write_block(const Emitter *emitter, bool next, uint32_t offset, IrValu
 
 static bool is_vector_slot(const Emitter *emitter, const Slot *slot)
 {
-    return emitter->vectoriser->plan->stepped || !simd_shape(emitter->unit, slot->value).run;
+    return emitter->vectoriser->plan->stepped ||
+           !simd_shape(simd_kernel(emitter->unit), slot->value).run;
 }
 
 static void save(Emitter *emitter, const Point *point)
@@ -71,7 +77,7 @@ static void save(Emitter *emitter, const Point *point)
     for (uint32_t i = 0; i < point->slots.count; i++) {
         const Slot *slot = &point->slots.items[i];
         const IrValue *value = slot->value;
-        unsigned run = simd_shape(emitter->unit, value).run;
+        unsigned run = simd_shape(simd_kernel(emitter->unit), value).run;
         if (slot->per_block)
             emit_write_block(emitter, true, slot->offset, emit_lane(emitter, value, 0));
         else if (!is_vector_slot(emitter, slot))
@@ -90,8 +96,12 @@ static void park_at_barrier(Emitter *emitter, const Point *point)
 {
     IrBuilder *to = emitter->to;
     emit_write_block(emitter, true, BLOCK_POINT, emit_i32(emitter, point->number));
+    IrValue *alive = emitter->mask;
+    if (emitter->first_lane)
+        alive = ir_binary(to, IR_OR, ir_binary(to, IR_SHL, alive, emitter->first_lane),
+                          read_gang(emitter, IR_I32, emitter->gang_state, GANG_ALIVE));
     if (emitter->unit->exits_early)
-        write_gang(emitter, GANG_ALIVE, emitter->mask);
+        write_gang(emitter, GANG_ALIVE, alive);
     if (!point->result_used)
         return;
     IrValue *votes = emit_to_bits(emitter, emit_vector(emitter, point->operation->operands[2]));

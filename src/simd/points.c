@@ -123,12 +123,8 @@ static bool yields_inside(const Unit *unit, const IrLoop *loop)
 /* The region after a yield holds the loop once more for each loop around it. */
 static bool is_worth_a_yield(const Unit *unit, const IrLoop *loop)
 {
-    enum { SMALL_LOOP = 150 };
-    uint32_t size = 0;
-    for (uint32_t i = loop->header->index; i < loop->end && loop->parent; i++)
-        IR_EACH_VALUE (value, unit->source->blocks.items[i])
-            size++;
-    return size <= SMALL_LOOP && simd_loop_strides_grid(unit, loop) && !yields_inside(unit, loop);
+    return !unit->opening_width && (!loop->parent || simd_loop_is_small(unit, loop)) &&
+           simd_loop_strides_grid(unit, loop) && !yields_inside(unit, loop);
 }
 
 static void choose_points(Unit *unit)

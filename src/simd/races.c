@@ -45,26 +45,41 @@ static bool is_for_first_lanes(const IrBlock *block)
     return false;
 }
 
+/* The stores to shared memory since the last barrier, on some way that takes no back edge. */
+typedef struct {
+    const IrValue *last;
+    bool several; /* addresses */
+} Stored;
+
+static bool may_be_anothers(Stored stored, const IrValue *access)
+{
+    return stored.several || (stored.last && !same_address(stored.last, access));
+}
+
+static Stored add_store(Stored stored, const IrValue *store)
+{
+    return (Stored){store, may_be_anothers(stored, store)};
+}
+
 Exchange simd_find_exchange(const Unit *unit)
 {
-    Arena *arena = unit->vectoriser->arena;
-    uint32_t *intervals = find_intervals(unit);
-    const IrValue **stored = ARENA_NEW(arena, const IrValue *, unit->source->value_count);
-    bool *several = ARENA_NEW(arena, bool, unit->source->value_count);
+    Stored *states = ARENA_NEW(unit->vectoriser->arena, Stored, unit->source->blocks.count);
     Exchange found = EXCHANGE_NONE;
     UNIT_EACH_VALUE (value, unit) {
-        if (!simd_is_access(value) || value->access.space != IR_SPACE_SHARED)
-            continue;
-        uint32_t interval = simd_group_of(intervals, value->id);
-        bool is_other =
-            several[interval] || (stored[interval] && !same_address(stored[interval], value));
-        if (value->op == IR_STORE) {
-            stored[interval] = value;
-            several[interval] = is_other;
-        } else if (value->op == IR_LOAD && is_other) {
-            if (is_for_first_lanes(value->block))
-                return EXCHANGE_LIKELY;
-            found = EXCHANGE_POSSIBLE;
+        Stored *stored = &states[value->block->index];
+        bool is_shared = simd_is_access(value) && value->access.space == IR_SPACE_SHARED;
+        if (simd_is_barrier(value))
+            *stored = (Stored){0};
+        else if (is_shared && value->op == IR_STORE)
+            *stored = add_store(*stored, value);
+        else if (is_shared && value->op == IR_LOAD && found != EXCHANGE_LIKELY &&
+                 may_be_anothers(*stored, value))
+            found = is_for_first_lanes(value->block) ? EXCHANGE_LIKELY : EXCHANGE_POSSIBLE;
+        for (unsigned s = 0; !value->next && stored->last && s < ir_successor_count(value->block);
+             s++) {
+            Stored *next = &states[value->targets[s]->index];
+            *next = add_store(*next, stored->last);
+            next->several |= stored->several;
         }
     }
     return found;

@@ -5,7 +5,7 @@ enum { MAX_REMARKS = 200 };
 
 void simd_remark(const Unit *unit, const IrValue *value, const char *text)
 {
-    Vectoriser *vectoriser = unit->vectoriser;
+    Vectoriser *vectoriser = simd_kernel(unit)->vectoriser;
     const IrModule *module = vectoriser->kernel->module;
     IrLocation at = value->location;
     if (vectoriser->remarks.count == MAX_REMARKS)

@@ -76,6 +76,29 @@ static IrValue *swap_gang_word(const Emitter *emitter, uint32_t offset)
     return old;
 }
 
+static void run_opening(const Emitter *warp, const Point *point)
+{
+    IrBuilder *to = warp->to;
+    Emitter part = *warp;
+    part.unit = warp->unit->opening;
+    part.vectoriser = part.unit->vectoriser;
+    part.width = part.vectoriser->width;
+    part.held = ARENA_NEW(part.vectoriser->arena, Held, part.unit->source->value_count);
+    memset(&part.known, 0, sizeof part.known);
+    unsigned count = warp->width / part.width;
+    Repeat parts = emit_count(warp, emit_i32(warp, 0), emit_i32(warp, count));
+    part.first_lane = ir_binary_imm(to, IR_MUL, parts.index, part.width);
+    part.facts[GANG_NUMBER] = ir_binary(
+        to, IR_ADD, ir_binary_imm(to, IR_MUL, warp->facts[GANG_NUMBER], count), parts.index);
+    IrValue *lanes =
+        emit_is_whole(warp) ? warp->mask : ir_binary(to, IR_SHR_U, warp->mask, part.first_lane);
+    part.mask = ir_binary_imm(to, IR_AND, lanes, part.vectoriser->all);
+    Fork fork = emit_if(&part, ir_binary_imm(to, IR_NE, part.mask, 0), IR_ODDS_EVEN);
+    emit_region(&part, point);
+    emit_end(&part, &fork);
+    emit_next(warp, &parts);
+}
+
 static void run_gang(const Schedule *schedule, const Point *point)
 {
     Emitter *emitter = schedule->emitter;
@@ -97,7 +120,10 @@ static void run_gang(const Schedule *schedule, const Point *point)
     Fork fork = emit_if(emitter, runs, IR_ODDS_EVEN);
     if (schedule->has_yields && point->kind != POINT_BARRIER)
         swap_gang_word(emitter, GANG_YIELDED);
-    emit_region(emitter, point);
+    if (point->kind == POINT_START && emitter->unit->opening)
+        run_opening(emitter, point);
+    else
+        emit_region(emitter, point);
     emit_end(emitter, &fork);
 }
 

@@ -88,8 +88,10 @@ static bool prepare(Unit *unit, Diagnostic *why)
     simd_find_shapes(unit);
     simd_join_fields(unit);
     simd_find_shapes(unit);
-    if (unit->source->is_kernel)
+    if (unit->source->is_kernel) {
         plan->stepped |= simd_needs_steps(unit);
+        simd_end_opening(unit);
+    }
     simd_place_points(unit);
     simd_find_shapes(unit);
     simd_find_possible_lanes(unit);
@@ -98,6 +100,7 @@ static bool prepare(Unit *unit, Diagnostic *why)
     simd_find_uses(unit);
     simd_assign_slots(unit);
     unit->copies_twice = simd_is_worth_two_copies(unit);
+    simd_analyse_opening(unit);
     return true;
 }
 

@@ -39,6 +39,10 @@ void simd_find_uses(Unit *unit)
     const IrFunction *function = unit->source;
     unit->used = ARENA_NEW(unit->vectoriser->arena, bool, function->value_count);
     unit->escapes = ARENA_NEW(unit->vectoriser->arena, bool, function->value_count);
+    /* An opening saves what its kernel chose to. */
+    for (uint32_t p = 0; p < unit->points.count; p++)
+        for (uint32_t i = 0; i < unit->points.items[p]->slots.count; i++)
+            unit->escapes[unit->points.items[p]->slots.items[i].value->id] = true;
     IR_EACH_BLOCK (block, function)
         IR_EACH_PHI (phi, block) {
             unit->escapes[phi->id] = true;

@@ -57,6 +57,7 @@ void simd_find_streams(Unit *unit)
         else
             revisited |= unit->roots[value->operands[0]->id];
     }
+    vectoriser->plan->streamed_bytes = 0;
     for (uint32_t i = 0; i < stores.count; i++) {
         const IrValue *store = stores.items[i];
         uint64_t roots = unit->roots[store->operands[0]->id];

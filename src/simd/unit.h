@@ -68,24 +68,26 @@ typedef uint32_t EdgeLanes[2]; /* for each successor */
 
 typedef struct Vectoriser Vectoriser;
 
-typedef struct {
+typedef struct Unit {
     Vectoriser *vectoriser;
     IrFunction *source, *target;
 
-    Shape *shapes;        /* by value id */
-    uint8_t *joins;       /* by block, a bit for each Level: threads that diverged meet here */
-    uint32_t *possible;   /* by block: the lanes that may ever run it */
-    EdgeLanes *takers;    /* by block: those that may leave it on each side */
-    uint64_t *roots;      /* by value id: a bit for each thing that it may point into */
-    bool *first_through;  /* by value id: the first access through a pointer read from memory */
-    bool *streams;        /* by value id: a store that may bypass the caches */
-    bool *racy;           /* by value id: a load whose memory may change under the block */
-    bool *used;           /* by value id */
-    bool *escapes;        /* by value id: needed outside its block */
-    Point **parks;        /* by block: the point at its end */
-    LIST(Point *) points; /* by number */
-    bool copies_twice;    /* code that some lanes may skip gets an unmasked copy as well */
-    bool exits_early;     /* some threads may exit while others reach a barrier */
+    Shape *shapes;          /* by value id */
+    uint8_t *joins;         /* by block, a bit for each Level: threads that diverged meet here */
+    uint32_t *possible;     /* by block: the lanes that may ever run it */
+    EdgeLanes *takers;      /* by block: those that may leave it on each side */
+    uint64_t *roots;        /* by value id: a bit for each thing that it may point into */
+    bool *first_through;    /* by value id: the first access through a pointer read from memory */
+    bool *streams;          /* by value id: a store that may bypass the caches */
+    bool *racy;             /* by value id: a load whose memory may change under the block */
+    bool *used;             /* by value id */
+    bool *escapes;          /* by value id: needed outside its block */
+    Point **parks;          /* by block: the point at its end */
+    LIST(Point *) points;   /* by number */
+    bool copies_twice;      /* code that some lanes may skip gets an unmasked copy as well */
+    bool exits_early;       /* some threads may exit while others reach a barrier */
+    unsigned opening_width; /* if not 0, of the gangs before the first barrier; see opening.c */
+    struct Unit *opening;   /* the same function as those see it */
 } Unit;
 
 struct Vectoriser {
@@ -96,6 +98,7 @@ struct Vectoriser {
     SimdPlan *plan;
     uint32_t threads; /* in a block; 0 if not known */
     unsigned width;
+    bool needs_warp;
     uint32_t all; /* the mask of a whole gang */
     uint32_t frame_align;
     LIST(Unit *) units; /* the kernel first; the index is its source's and target's */
@@ -203,13 +206,20 @@ void simd_join_fields(Unit *unit);
 /* waiting.c: which loops wait for another thread, and which walk through memory. */
 bool simd_loop_polls(const Unit *unit, const IrLoop *loop);
 bool simd_loop_strides_grid(const Unit *unit, const IrLoop *loop);
+bool simd_loop_is_small(const Unit *unit, const IrLoop *loop);
 
 /* points.c */
 bool simd_needs_steps(Unit *unit);
 void simd_place_points(Unit *unit);
 
+/* opening.c: the first before points are placed, the second after slots are. */
+void simd_end_opening(Unit *unit);
+void simd_analyse_opening(Unit *unit);
+
 /* width.c */
-unsigned simd_choose_width(const Vectoriser *vectoriser);
+bool simd_needs_warp(const IrValue *value);
+unsigned simd_choose_width(Vectoriser *vectoriser);
+unsigned simd_choose_opening_width(const Unit *unit, const IrValue *end);
 bool simd_is_worth_two_copies(const Unit *unit);
 
 /* masks.c: by block, whether lanes can reach it from this point before they park. */
@@ -227,6 +237,12 @@ enum { GANG_ALIVE = 0, GANG_YIELDED = 4, GANG_SLOTS = 8 };
 /* remarks.c */
 void simd_remark(const Unit *unit, const IrValue *value, const char *text);
 const char *simd_join_remarks(const Vectoriser *vectoriser);
+
+/* The kernel's own unit, also for its opening. */
+static inline const Unit *simd_kernel(const Unit *unit)
+{
+    return unit->vectoriser->units.items[0];
+}
 
 static inline bool simd_is_access(const IrValue *value)
 {

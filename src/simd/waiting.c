@@ -146,3 +146,13 @@ bool simd_loop_strides_grid(const Unit *unit, const IrLoop *loop)
     }
     return false;
 }
+
+bool simd_loop_is_small(const Unit *unit, const IrLoop *loop)
+{
+    enum { SMALL_LOOP = 150 };
+    uint32_t size = 0;
+    for (uint32_t i = loop->header->index; i < loop->end; i++)
+        IR_EACH_VALUE (value, unit->source->blocks.items[i])
+            size++;
+    return size <= SMALL_LOOP;
+}

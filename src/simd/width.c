@@ -33,8 +33,8 @@ static uint8_t *classify(const IrFunction *function)
     return kinds;
 }
 
-/* The most words of data that are live together, were the blocks run one after another. */
-static uint32_t find_pressure(const IrFunction *function)
+/* The most words of data that are live together, were the blocks run in order up to `end`. */
+static uint32_t find_pressure(const IrFunction *function, const IrValue *end)
 {
     const uint8_t *kinds = classify(function);
     bool *live = ARENA_NEW(function->arena, bool, function->value_count);
@@ -50,7 +50,7 @@ static uint32_t find_pressure(const IrFunction *function)
                 live[operand->id] = value->op != IR_PHI;
                 words += live[operand->id] ? (operand->type.bits + 31U) / 32 : 0;
             }
-            most = words > most ? words : most;
+            most = words > most || value == end ? words : most;
         }
         /* What a successor's phis take is live at the end of the block before. */
         for (unsigned s = 0; b && s < ir_successor_count(function->blocks.items[b - 1]); s++)
@@ -64,26 +64,36 @@ static uint32_t find_pressure(const IrFunction *function)
     return most;
 }
 
-static bool needs_warp(const IrValue *value)
+bool simd_needs_warp(const IrValue *value)
 {
     return ir_op_is(value->op, OP_WARP) || value->op == IR_ACTIVE ||
            (simd_is_access(value) && value->access.order == IR_ORDER_VOLATILE) ||
            (simd_is_barrier(value) && !ir_equals(value->operands[1], 0));
 }
 
-unsigned simd_choose_width(const Vectoriser *vectoriser)
+unsigned simd_choose_opening_width(const Unit *unit, const IrValue *end)
+{
+    const SimdOptions *options = &unit->vectoriser->options;
+    uint32_t pressure = find_pressure(unit->source, end), native = options->register_bits / 32;
+    if (options->width)
+        return options->width;
+    return pressure <= FEW_WORDS ? IR_WARP_SIZE : pressure <= 2 * FEW_WORDS ? 2 * native : native;
+}
+
+unsigned simd_choose_width(Vectoriser *vectoriser)
 {
     const SimdOptions *options = &vectoriser->options;
     uint32_t size = 0, pressure = 0;
     for (uint32_t i = 0; i < vectoriser->units.count; i++) {
         const Unit *unit = vectoriser->units.items[i];
         UNIT_EACH_VALUE (value, unit)
-            if (needs_warp(value))
-                return IR_WARP_SIZE;
-        uint32_t words = find_pressure(unit->source);
+            vectoriser->needs_warp |= simd_needs_warp(value);
+        uint32_t words = find_pressure(unit->source, NULL);
         pressure = words > pressure ? words : pressure;
         size += simd_count_values(unit->source);
     }
+    if (vectoriser->needs_warp)
+        return IR_WARP_SIZE;
     if (options->width)
         return options->width;
     Exchange exchange = simd_find_exchange(vectoriser->units.items[0]);

@@ -66,3 +66,19 @@ __global__ void largest_magnitude(float *data)
     float size = fabsf(data[threadIdx.x]);
     data[threadIdx.x] = fmaxf(size, __shfl_xor_sync(~0U, size, 1));
 }
+
+// Work that holds many values runs in narrow gangs, up to the first warp function.
+// CASE narrow_opening
+// narrow_opening: width 32, lockstep
+// narrow_opening-NOT: read global <32 x
+// narrow_opening: read global <8 x i64>
+// narrow_opening-NOT: read global <32 x
+__global__ void narrow_opening(const double *in, double *out)
+{
+    double held[10], sum = 0;
+    for (int i = 0; i < 10; i++)
+        held[i] = in[1024 * i + threadIdx.x];
+    for (int i = 0; i < 10; i++)
+        sum += held[i] * held[(i + 3) % 10] / held[9 - i];
+    out[threadIdx.x] = __shfl_xor_sync(~0U, sum, 16);
+}
