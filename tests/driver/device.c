@@ -176,3 +176,10 @@ TEST(errors_have_names, .bare = true)
     EQUAL(cuGetErrorString((CUresult)998, &text), CUDA_ERROR_INVALID_VALUE);
     CHECK(!text);
 }
+
+/* That is how NVIDIA's static runtime starts. */
+TEST(asking_for_private_tables_says_how_to_rebuild, .output = "heddle: *nvcc -cudart shared*")
+{
+    const void *table;
+    EQUAL(cuGetExportTable(&table, &(CUuuid){{1}}), CUDA_ERROR_NOT_SUPPORTED);
+}

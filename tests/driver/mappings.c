@@ -33,7 +33,9 @@ static size_t available(void)
 
 TEST(an_array_grows_in_place)
 {
-    size_t before = available();
+    size_t before = available(), least;
+    OK(cuMemGetAllocationGranularity(&least, &on_device, CU_MEM_ALLOC_GRANULARITY_MINIMUM));
+    EQUAL(least, granule);
     CUdeviceptr base;
     OK(cuMemAddressReserve(&base, 4 * granule, 8 * granule, 0, 0));
     EQUAL(base % (8 * granule), 0);

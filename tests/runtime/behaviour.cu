@@ -2,7 +2,7 @@
 #include <atomic>
 #include <cuda.h>
 #include <dlfcn.h>
-#include <nvtx3/nvToolsExt.h>
+#include <nvToolsExtCuda.h>
 #include <thread>
 
 #include "check.h"
@@ -158,6 +158,76 @@ static void devices()
     EQUAL(fetch(first), 42);
 }
 
+static void peers()
+{
+    int *first = new_int(), *second, value = 7;
+    cudaPitchedPtr volume;
+    OK(cudaSetDevice(1));
+    OK(cudaMalloc3D(&volume, make_cudaExtent(sizeof value, 2, 2)));
+    OK(cudaMalloc(&second, sizeof value));
+    OK(cudaMemcpy(second, &value, sizeof value, cudaMemcpyHostToDevice));
+    OK(cudaMemcpyPeerAsync(first, 0, second, 1, sizeof value));
+    cudaMemcpy3DPeerParms copy = {};
+    copy.srcPtr = make_cudaPitchedPtr(first, sizeof value, 1, 1);
+    copy.dstPtr = volume;
+    copy.dstPos = make_cudaPos(0, 1, 1);
+    copy.dstDevice = 1;
+    copy.extent = make_cudaExtent(sizeof value, 1, 1);
+    OK(cudaMemcpy3DPeer(&copy));
+    EQUAL(fetch((int *)((char *)volume.ptr + (3 * volume.pitch))), 7);
+    EQUAL(cudaDeviceDisablePeerAccess(0), cudaErrorPeerAccessNotEnabled);
+    OK(cudaDeviceEnablePeerAccess(0, 0));
+    OK(cudaDeviceDisablePeerAccess(0));
+
+    cudaMemPool_t pool;
+    cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, 1}, cudaMemAccessFlagsProtReadWrite};
+    OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+    OK(cudaMemPoolSetAccess(pool, &access, 1));
+    access.flags = cudaMemAccessFlagsProtNone;
+    OK(cudaMemPoolGetAccess(&access.flags, pool, &access.location));
+    EQUAL(access.flags, cudaMemAccessFlagsProtReadWrite);
+}
+
+static void stream_attributes()
+{
+    cudaStream_t first, second;
+    cudaStreamAttrValue value = {};
+    OK(cudaStreamCreate(&first));
+    OK(cudaStreamCreate(&second));
+    value.accessPolicyWindow = {new_int(), 4, 1.5F, cudaAccessPropertyPersisting,
+                                cudaAccessPropertyStreaming};
+    EQUAL(cudaStreamSetAttribute(first, cudaStreamAttributeAccessPolicyWindow, &value),
+          cudaErrorInvalidValue);
+    value.accessPolicyWindow.hitRatio = 0.5F;
+    OK(cudaStreamSetAttribute(first, cudaStreamAttributeAccessPolicyWindow, &value));
+    OK(cudaStreamCopyAttributes(second, first));
+    value = {};
+    OK(cudaStreamGetAttribute(second, cudaStreamAttributeAccessPolicyWindow, &value));
+    EQUAL(value.accessPolicyWindow.num_bytes, 4);
+}
+
+static void libraries()
+{
+    static const char text[] =
+        ".version 7.0\n.target sm_75\n.address_size 64\n.visible .global .u32 word = 3;\n"
+        ".visible .entry set(.param .u32 a) { .reg .b32 %a; ld.param.u32 %a, [a]; st.global.u32 "
+        "[word], %a; ret; }";
+    cudaLibrary_t library;
+    cudaKernel_t set;
+    int *word, value = 8;
+    void *arguments[] = {&value}, *entry;
+    OK(cudaLibraryLoadData(&library, text, nullptr, nullptr, 0, nullptr, nullptr, 0));
+    OK(cudaLibraryGetKernel(&set, library, "set"));
+    OK(cudaLibraryGetGlobal((void **)&word, nullptr, library, "word"));
+    EQUAL(fetch(word), 3);
+    OK(cudaLaunchKernel((const void *)set, 1, 1, arguments, 0, nullptr));
+    EQUAL(fetch(word), 8);
+    OK(cudaLibraryUnload(library));
+    OK(cudaGetDriverEntryPoint("cuDriverGetVersion", &entry, cudaEnableDefault));
+    EQUAL(((CUresult (*)(int *))entry)(&value), CUDA_SUCCESS);
+    EQUAL(value, CUDA_VERSION);
+}
+
 static void driver_contexts()
 {
     CUcontext primary = nullptr, own = nullptr;
@@ -227,6 +297,7 @@ static void plugin()
 
 static void ranges()
 {
+    nvtxNameCuDeviceA(0, "first");
     EQUAL(nvtxRangePushA("outer"), 0);
     EQUAL(nvtxRangePushW(L"inner"), 1);
     std::thread([] { EQUAL(nvtxRangePushA("elsewhere"), 0); }).join();
@@ -273,9 +344,11 @@ static void endings()
 static const struct {
     const char *name;
     void (*run)();
-} cases[] = {CASE(many_kernels), CASE(nested_launches), CASE(launch_forms), CASE(reset),
-             CASE(devices),      CASE(driver_contexts), CASE(device_flags), CASE(volumes),
-             CASE(plugin),       CASE(ranges),          CASE(unsupported),  CASE(endings)};
+} cases[] = {CASE(many_kernels), CASE(nested_launches),   CASE(launch_forms),
+             CASE(reset),        CASE(devices),           CASE(driver_contexts),
+             CASE(device_flags), CASE(volumes),           CASE(plugin),
+             CASE(peers),        CASE(stream_attributes), CASE(libraries),
+             CASE(ranges),       CASE(unsupported),       CASE(endings)};
 
 int main(int argc, char **argv)
 {
