@@ -183,3 +183,14 @@ TEST(asking_for_private_tables_says_how_to_rebuild, .output = "heddle: *nvcc -cu
     const void *table;
     EQUAL(cuGetExportTable(&table, &(CUuuid){{1}}), CUDA_ERROR_NOT_SUPPORTED);
 }
+
+TEST(older_symbols_are_there, .output = "heddle: cuLaunchGrid is not supported*")
+{
+    CUresult (*destroy)(CUstream), (*launch_grid)(void);
+    *(void **)&destroy = dlsym(RTLD_DEFAULT, "cuStreamDestroy");
+    *(void **)&launch_grid = dlsym(RTLD_DEFAULT, "cuLaunchGrid");
+    CUstream stream = new_stream(0);
+    OK(destroy(stream));
+    EQUAL(cuStreamQuery(stream), CUDA_ERROR_INVALID_HANDLE);
+    EQUAL(launch_grid(), CUDA_ERROR_NOT_SUPPORTED);
+}

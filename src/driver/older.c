@@ -1,0 +1,56 @@
+/*
+ * Symbols of earlier releases, which cuda.h does not declare. Programs that load the driver
+ * themselves look up a fixed list of them, and give up if one is missing though they never call it.
+ */
+#include "driver/driver.h"
+
+/* NOLINTBEGIN(misc-use-internal-linkage) */
+
+/* These differ from their _v2 in no argument. */
+#define SAME(name, parameters, arguments)                          \
+    DRIVER_EXPORT CUresult older_##name parameters __asm__(#name); \
+    CUresult older_##name parameters                               \
+    {                                                              \
+        return name arguments;                                     \
+    }
+
+/* clang-format off */
+SAME(cuCtxDestroy, (CUcontext context), (context))
+SAME(cuCtxPopCurrent, (CUcontext *context), (context))
+SAME(cuCtxPushCurrent, (CUcontext context), (context))
+SAME(cuDevicePrimaryCtxRelease, (CUdevice device), (device))
+SAME(cuDevicePrimaryCtxReset, (CUdevice device), (device))
+SAME(cuDevicePrimaryCtxSetFlags, (CUdevice device, unsigned flags), (device, flags))
+SAME(cuEventDestroy, (CUevent event), (event))
+SAME(cuIpcOpenMemHandle, (CUdeviceptr *address, CUipcMemHandle handle, unsigned flags), (address, handle, flags))
+SAME(cuMemHostRegister, (void *pointer, size_t bytes, unsigned flags), (pointer, bytes, flags))
+SAME(cuStreamDestroy, (CUstream stream), (stream))
+
+/* These read no argument, so they declare none. */
+#define LACKING(name) \
+    DRIVER_EXPORT CUresult older_##name(void) __asm__(#name); \
+    CUresult older_##name(void) { return driver_unsupported(#name); }
+
+/* Launches in steps. */
+LACKING(cuFuncSetBlockShape) LACKING(cuFuncSetSharedSize) LACKING(cuLaunch) LACKING(cuLaunchGrid)
+LACKING(cuLaunchGridAsync) LACKING(cuParamSetSize) LACKING(cuParamSetTexRef) LACKING(cuParamSetf)
+LACKING(cuParamSeti) LACKING(cuParamSetv)
+
+/* References to textures and surfaces. */
+LACKING(cuModuleGetSurfRef) LACKING(cuModuleGetTexRef) LACKING(cuSurfRefGetArray)
+LACKING(cuSurfRefSetArray) LACKING(cuTexRefCreate) LACKING(cuTexRefDestroy)
+LACKING(cuTexRefGetAddress_v2) LACKING(cuTexRefGetAddressMode) LACKING(cuTexRefGetArray)
+LACKING(cuTexRefGetFilterMode) LACKING(cuTexRefGetFlags) LACKING(cuTexRefGetFormat)
+LACKING(cuTexRefSetAddress_v2) LACKING(cuTexRefSetAddress2D_v2) LACKING(cuTexRefSetAddress2D_v3)
+LACKING(cuTexRefSetAddressMode) LACKING(cuTexRefSetArray) LACKING(cuTexRefSetFilterMode)
+LACKING(cuTexRefSetFlags) LACKING(cuTexRefSetFormat)
+
+/* Buffers of a graphics library. */
+LACKING(cuGraphicsMapResources) LACKING(cuGraphicsResourceGetMappedPointer_v2)
+LACKING(cuGraphicsResourceSetMapFlags) LACKING(cuGraphicsSubResourceGetMappedArray)
+LACKING(cuGraphicsUnmapResources) LACKING(cuGraphicsUnregisterResource)
+
+LACKING(cuCtxAttach) LACKING(cuCtxDetach) LACKING(cuDeviceGetProperties)
+    /* clang-format on */
+
+    /* NOLINTEND(misc-use-internal-linkage) */
