@@ -36,14 +36,11 @@ LACKING(cuFuncSetBlockShape) LACKING(cuFuncSetSharedSize) LACKING(cuLaunch) LACK
 LACKING(cuLaunchGridAsync) LACKING(cuParamSetSize) LACKING(cuParamSetTexRef) LACKING(cuParamSetf)
 LACKING(cuParamSeti) LACKING(cuParamSetv)
 
-/* References to textures and surfaces. */
-LACKING(cuModuleGetSurfRef) LACKING(cuModuleGetTexRef) LACKING(cuSurfRefGetArray)
-LACKING(cuSurfRefSetArray) LACKING(cuTexRefCreate) LACKING(cuTexRefDestroy)
+/* Making references to textures and surfaces, and reading them back. */
+LACKING(cuSurfRefGetArray) LACKING(cuTexRefCreate) LACKING(cuTexRefDestroy)
 LACKING(cuTexRefGetAddress_v2) LACKING(cuTexRefGetAddressMode) LACKING(cuTexRefGetArray)
 LACKING(cuTexRefGetFilterMode) LACKING(cuTexRefGetFlags) LACKING(cuTexRefGetFormat)
-LACKING(cuTexRefSetAddress_v2) LACKING(cuTexRefSetAddress2D_v2) LACKING(cuTexRefSetAddress2D_v3)
-LACKING(cuTexRefSetAddressMode) LACKING(cuTexRefSetArray) LACKING(cuTexRefSetFilterMode)
-LACKING(cuTexRefSetFlags) LACKING(cuTexRefSetFormat)
+LACKING(cuTexRefSetAddress2D_v2)
 
 /* Buffers of a graphics library. */
 LACKING(cuGraphicsMapResources) LACKING(cuGraphicsResourceGetMappedPointer_v2)
