@@ -21,13 +21,16 @@ static Survey survey(const Unit *kernel)
     return found;
 }
 
-static bool has_many_guarded_loads(const Unit *unit)
+/* Each of these accesses has a branch of its own. */
+static bool has_many_forks(const Unit *unit)
 {
     IR_EACH_BLOCK (block, unit->source) {
-        uint32_t count = 0;
-        IR_EACH_VALUE (value, block)
-            count += value->op == IR_LOAD && simd_shape(unit, value->operands[0]).guarded;
-        if (count >= MANY_LOADS)
+        uint32_t loads = 0, streams = 0;
+        IR_EACH_VALUE (value, block) {
+            loads += value->op == IR_LOAD && simd_shape(unit, value->operands[0]).guarded;
+            streams += unit->streams[value->id];
+        }
+        if (loads >= MANY_LOADS || streams > 1)
             return true;
     }
     return false;
@@ -132,7 +135,7 @@ bool simd_vectorise(Arena *arena, const IrKernel *kernel, const SimdOptions *opt
             return false;
     plan->batch = choose_batch(&vectoriser, found);
     plan->parameter_size = kernel->entry->parameter_size;
-    out->pins_arithmetic = has_many_guarded_loads(units[0]);
+    out->pins_arithmetic = has_many_forks(units[0]);
     plan->local_per_gang = units[0]->points.count > 1;
     plan->cost = found.is_straight ? simd_count_values(units[0]->source) : UINT32_MAX;
     for (uint32_t i = 0; i < count; i++)
