@@ -121,6 +121,8 @@ static void set_up(VectorRunner *runner, const IrKernel *kernel)
     SimdContext *context = runner->context;
     memcpy(context->grid, launch->grid, sizeof context->grid);
     memcpy(context->block, launch->block, sizeof context->block);
+    simd_swap_axes(context->grid, plan->lane_axis);
+    simd_swap_axes(context->block, plan->lane_axis);
     context->dynamic_shared_size = launch->dynamic_shared_size;
     context->shared_size = (uint32_t)allowed;
     context->shared_stride = (uint32_t)shared;
@@ -149,12 +151,13 @@ IrRunStatus vector_run(VectorRunner *runner, const JitCode *code, const IrKernel
     runner->code = code;
     runner->launch = launch;
     set_up(runner, kernel);
+    const uint32_t *grid = runner->context->grid;
     uint32_t *index = runner->context->block_index;
-    index[0] = (uint32_t)(first % launch->grid[0]);
-    index[1] = (uint32_t)(first / launch->grid[0] % launch->grid[1]);
-    index[2] = (uint32_t)(first / launch->grid[0] / launch->grid[1]);
+    index[0] = (uint32_t)(first % grid[0]);
+    index[1] = (uint32_t)(first / grid[0] % grid[1]);
+    index[2] = (uint32_t)(first / grid[0] / grid[1]);
     while (count) {
-        uint32_t in_row = code->plan->stepped ? 1 : launch->grid[0] - index[0];
+        uint32_t in_row = code->plan->stepped ? 1 : grid[0] - index[0];
         in_row = count < in_row ? (uint32_t)count : in_row;
         if (code->plan->stepped) {
             steps_start(runner);
@@ -165,7 +168,7 @@ IrRunStatus vector_run(VectorRunner *runner, const JitCode *code, const IrKernel
         }
         count -= in_row;
         index[0] += in_row;
-        for (int axis = 0; axis < 2 && index[axis] == launch->grid[axis]; axis++) {
+        for (int axis = 0; axis < 2 && index[axis] == grid[axis]; axis++) {
             index[axis] = 0;
             index[axis + 1]++;
         }

@@ -49,13 +49,20 @@ static Bits aligned(Bits bits, uint64_t align)
     return bits;
 }
 
+/* Of an index or extent of the block or grid. */
+static uint64_t limit_of(const Vectoriser *vectoriser, unsigned which)
+{
+    unsigned axis = which % 3;
+    uint32_t across = vectoriser->options.block[axis];
+    if (which < IR_BLOCK_INDEX || axis != vectoriser->plan->lane_axis)
+        return MAX_GRID_Y;
+    bool is_small = vectoriser->options.trust == SIMD_TRUSTING && across;
+    return (is_small ? SIMD_SMALL_GRID / across : INT32_MAX) + (uint64_t)(which >= IR_GRID_SIZE);
+}
+
 static Shape special_shape(const Unit *unit, const IrValue *value)
 {
     const Vectoriser *vectoriser = unit->vectoriser;
-    uint32_t across = vectoriser->options.block[0] ? vectoriser->options.block[0] : 1024;
-    uint64_t blocks = vectoriser->options.trust == SIMD_TRUSTING && vectoriser->options.block[0]
-                          ? SIMD_SMALL_GRID / across
-                          : INT32_MAX;
     uint64_t lanes[IR_WARP_SIZE];
     switch (value->imm) {
     case IR_THREAD: {
@@ -66,13 +73,10 @@ static Shape special_shape(const Unit *unit, const IrValue *value)
         shape.pattern = simd_keep_pattern(unit, lanes);
         return shape;
     }
-    case IR_BLOCK_INDEX: return uniform(unit, bits_below(blocks, 32), true);
-    case IR_GRID_SIZE: return uniform(unit, bits_below(blocks + 1, 32), true);
-    case IR_GRID_ID: return uniform(unit, bits_unknown(64), true);
     case IR_LOCAL_SIZE: return uniform(unit, aligned(bits_below(INT32_MAX, 64), 16), true);
     default:
         if (value->imm < IR_LANE)
-            return uniform(unit, bits_below(MAX_GRID_Y, 32), true);
+            return uniform(unit, bits_below(limit_of(vectoriser, (unsigned)value->imm), 32), true);
         return uniform(
             unit, aligned(bits_unknown(value->type.bits), value->type.bits == 64 ? 64 : 1), true);
     }

@@ -120,6 +120,7 @@ bool simd_vectorise(Arena *arena, const IrKernel *kernel, const SimdOptions *opt
                              .plan = plan,
                              .threads = options->block[0] * options->block[1] * options->block[2]};
     simd_gather_functions(&vectoriser);
+    simd_turn_axes(&vectoriser);
     Unit **units = vectoriser.units.items;
     uint32_t count = vectoriser.units.count;
     for (uint32_t i = 0; i < count; i++)

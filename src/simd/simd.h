@@ -36,6 +36,7 @@ typedef struct {
     bool may_wait; /* some loop polls */
     bool local_per_gang;  /* else gangs run to their end one by one, and share one local area */
     bool recurses;        /* a thread needs the launch's stack besides local_size */
+    uint32_t lane_axis;   /* the code takes this axis of block and grid for x, and x for it */
     uint32_t batch;       /* how many neighbouring blocks are worth running together */
     uint32_t block_bytes; /* of state, followed by gang_bytes for each of the block's gangs */
     uint32_t gang_bytes;
@@ -46,6 +47,13 @@ typedef struct {
     uint32_t pointer_count;
     SimdPointer pointers[SIMD_MAX_POINTERS];
 } SimdPlan;
+
+static inline void simd_swap_axes(uint32_t extents[3], unsigned axis)
+{
+    uint32_t across = extents[0];
+    extents[0] = extents[axis];
+    extents[axis] = across;
+}
 
 typedef struct {
     IrModule *module; /* its first function is the entry */

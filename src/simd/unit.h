@@ -115,6 +115,9 @@ struct Vectoriser {
 void simd_gather_functions(Vectoriser *vectoriser);
 uint32_t simd_count_values(const IrFunction *function);
 
+/* axes.c */
+void simd_turn_axes(Vectoriser *vectoriser);
+
 /* specialise.c */
 void simd_lower_specials(Unit *unit);
 void simd_lower_locals(Vectoriser *vectoriser);

@@ -183,3 +183,12 @@ __global__ void planes(float *out, int shift, size_t stride)
     for (int plane = 0; plane < 30; plane++, out += stride)
         *out = (float)plane;
 }
+
+// Where x picks the row, the lanes lie along y.
+// CASE x_is_slowest --block=8,32
+// x_is_slowest-NOT: {{far apart|leave gaps|no fixed pattern}}
+// x_is_slowest: read global <32 x i32>
+__global__ void x_is_slowest(float *image, int pitch)
+{
+    image[INDEX * pitch + blockIdx.y * blockDim.y + threadIdx.y]++;
+}

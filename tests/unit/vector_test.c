@@ -221,6 +221,29 @@ static void many_block_shapes(void **state)
     free(text);
 }
 
+/* Each thread adds its twelve coordinates and extents to a cell that y or z steps through. */
+static void lanes_along_another_axis(void **state)
+{
+    (void)state;
+    for (int axis = 1; axis < 3; axis++) {
+        char body[2048] = "mov.u32 %r1, 0;";
+        const char *order = axis == 1 ? "xzy" : "xyz";
+        for (int i = 0; i < 3; i++)
+            snprintf(body + strlen(body), sizeof body - strlen(body),
+                     "mov.u32 %%r2, %%nctaid.%1$c; mov.u32 %%r3, %%ctaid.%1$c;"
+                     "mov.u32 %%r4, %%ntid.%1$c; mov.u32 %%r5, %%tid.%1$c;"
+                     "mad.lo.u32 %%r1, %%r1, %%r2, %%r3; mad.lo.u32 %%r1, %%r1, %%r4, %%r5;"
+                     "mad.lo.u32 %%r0, %%r0, 7, %%r2; mad.lo.u32 %%r0, %%r0, 7, %%r3;"
+                     "mad.lo.u32 %%r0, %%r0, 7, %%r4; mad.lo.u32 %%r0, %%r0, 7, %%r5;%2$s",
+                     order[i],
+                     i < 2 ? ""
+                           : "mad.wide.u32 %d1, %r1, 4, %out; ld.global.u32 %r2, [%d1];"
+                             "add.u32 %r0, %r0, %r2; st.global.u32 [%d1], %r0; ret;");
+        HarnessLaunch launch = {.grid = {3, 2, 1}, .block = {5, 4, 8}, .chunk = 4};
+        assert_int_not_equal(run_both(launch, "", body)->out[959], 0);
+    }
+}
+
 /* The many sums ask for a narrow gang, in which thread 0 would read before thread 31 wrote. */
 static void a_warp_shares_with_no_barrier(void **state)
 {
@@ -280,6 +303,7 @@ int main(void)
         cmocka_unit_test(shared_memory_in_little_address_space),
         cmocka_unit_test(a_long_kernel),
         cmocka_unit_test(many_block_shapes),
+        cmocka_unit_test(lanes_along_another_axis),
         cmocka_unit_test(a_warp_shares_with_no_barrier),
         cmocka_unit_test(a_large_output_streams_at_any_offset),
     };
