@@ -3,10 +3,10 @@ HEDDLE := $(BUILD)/bin/heddle
 TOOLKIT := $(BUILD)/cuda
 CC_OBJECTS := $(call objects,src/cc src/support)
 
-$(HEDDLE): $(CC_OBJECTS) $(call objects,src/cli) \
+$(HEDDLE): $(CC_OBJECTS) $(call objects,src/cli src/tools/report) \
 		$(addprefix $(BUILD)/obj/src/,device/settings.o device/model.o device/host.o runtime/loader.o)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $^ -o $@ -lm -ldl -pthread -Wl,-rpath,'$$ORIGIN/../cuda/lib64'
+	$(CC) $(CFLAGS) $^ -o $@ -l:libjansson.a -lm -ldl -pthread -Wl,-rpath,'$$ORIGIN/../cuda/lib64'
 
 $(TOOLKIT)/bin/nvcc: $(CC_OBJECTS) $(call objects,src/cc/nvcc)
 	@mkdir -p $(@D)

@@ -52,13 +52,16 @@ static void add_warnings(const Build *build, Words *command)
     WORDS_ADD(build->arena, command, "-ferror-limit=200", "-fmacro-backtrace-limit=0");
 }
 
-/* Lines for call stacks, and a call into host_watch.h for each load and store. */
+/*
+ * Lines for call stacks (addr2line 2.40 mistakes the files of DWARF 5), and a call into
+ * host_watch.h for each load and store.
+ */
 static void add_host_watch(const Build *build, Words *command)
 {
-    WORDS_ADD(build->arena, command, "-gline-tables-only", "-fno-optimize-sibling-calls",
-              "-fsanitize=thread", "-U__SANITIZE_THREAD__", "-mllvm", "-tsan-instrument-atomics=0",
-              "-mllvm", "-tsan-instrument-func-entry-exit=0", "-mllvm",
-              "-tsan-distinguish-volatile", "-include",
+    WORDS_ADD(build->arena, command, "-gdwarf-4", "-gline-tables-only",
+              "-fno-optimize-sibling-calls", "-fsanitize=thread", "-U__SANITIZE_THREAD__", "-mllvm",
+              "-tsan-instrument-atomics=0", "-mllvm", "-tsan-instrument-func-entry-exit=0",
+              "-mllvm", "-tsan-distinguish-volatile", "-include",
               build_toolkit_path(build, "include/heddle/host_watch.h"));
 }
 

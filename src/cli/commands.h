@@ -5,6 +5,7 @@
 enum { EXIT_COULD_NOT_START = 2 };
 
 int run_main(int count, char **arguments);
+int check_main(int count, char **arguments);
 int devices_main(int count, char **arguments);
 
 #endif

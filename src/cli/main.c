@@ -12,6 +12,7 @@ static const struct {
     const char *help;
 } commands[] = {
     {"run", run_main, "build and run CUDA source, or run any command with Heddle as its CUDA"},
+    {"check", check_main, "find bad accesses, races and other bugs that a GPU hides"},
     {"cc", cc_main, "compile and link, with nvcc's command line"},
     {"devices", devices_main, "list the devices that a program would see"},
 };

@@ -1,7 +1,8 @@
 /* `heddle run`. It becomes the program, so signals, input and the exit status are the program's. */
+#include "cli/run.h"
+
 #include "cc/build.h"
 #include "cli/commands.h"
-#include "cli/environment.h"
 #include "cli/program.h"
 #include "support/file.h"
 
@@ -26,16 +27,20 @@ static void print_help(void)
     environment_describe();
 }
 
+void run_say_failure(const char *program, int error)
+{
+    diagnostic_say("cannot run %s: %s; %s", program, strerror(error),
+                   strcmp(word_extension(program), ".cu") == 0 ? "put source files before the --"
+                                                               : "check the command after the --");
+}
+
 static void run_command(Arena *arena, Words command)
 {
     if (!environment_offer_toolkit(arena))
         return;
     LIST_PUSH(arena, command, NULL);
     execvp(command.items[0], (char *const *)command.items);
-    diagnostic_say("cannot run %s: %s; %s", command.items[0], strerror(errno),
-                   strcmp(word_extension(command.items[0]), ".cu") == 0
-                       ? "put source files before the --"
-                       : "check the command after the --");
+    run_say_failure(command.items[0], errno);
 }
 
 static bool copy_program(const char *from, const char *to)
@@ -49,38 +54,42 @@ static bool copy_program(const char *from, const char *to)
     return copied;
 }
 
-static void run_sources(Arena *arena, const Arguments *arguments)
+bool run_build(Arena *arena, const Arguments *arguments, Words *command, CacheEntry *entry)
 {
     Options options = {0};
     Diagnostic why;
+    *entry = (CacheEntry){0};
     if (!options_parse(arena, &options, &arguments->others, &why)) {
         diagnostic_print(&why);
-        return;
+        return false;
     }
     if (options.phase > PHASE_RUN || options.shared || options.dry_run) {
         diagnostic_say("these flags make no program to run; give them to heddle cc");
-        return;
+        return false;
     }
     if (!environment_has_device())
-        return;
-    Words command = {0};
-    WORDS_ADD(arena, &command, word_stem(arena, options.inputs.items[0].path));
-    words_add_all(arena, &command, &options.run_arguments);
-    words_add_all(arena, &command, &arguments->rest);
-    LIST_PUSH(arena, command, NULL);
+        return false;
+    WORDS_ADD(arena, command, word_stem(arena, options.inputs.items[0].path));
+    words_add_all(arena, command, &options.run_arguments);
+    words_add_all(arena, command, &arguments->rest);
+    LIST_PUSH(arena, *command, NULL);
+    return program_obtain(arena, &arguments->others, options, entry) &&
+           (!options.output || copy_program(entry->path, options.output));
+}
 
+static void run_sources(Arena *arena, const Arguments *arguments)
+{
     /* A program that could not be cached runs from its descriptor, so that no file stays behind. */
+    Words command = {0};
     CacheEntry entry;
-    bool ready = program_obtain(arena, &arguments->others, options, &entry) &&
-                 (!options.output || copy_program(entry.path, options.output));
+    bool ready = run_build(arena, arguments, &command, &entry);
     int descriptor = ready ? open(entry.path, O_RDONLY | O_CLOEXEC) : -1;
     cache_close(&entry);
     if (!ready)
         return;
     execv(entry.path, (char *const *)command.items);
     fexecve(descriptor, (char *const *)command.items, environ);
-    diagnostic_say("cannot run the program built from %s: %s", options.inputs.items[0].path,
-                   strerror(errno));
+    diagnostic_say("cannot run the program built from %s: %s", command.items[0], strerror(errno));
 }
 
 int run_main(int count, char **arguments)

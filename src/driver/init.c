@@ -2,6 +2,7 @@
 #include "driver/driver.h"
 
 #include "device/settings.h"
+#include "tools/check/check.h"
 
 /* Lets the runtime tell this library from NVIDIA's when both go by the same name. */
 DRIVER_EXPORT extern const int heddle_driver;
@@ -13,7 +14,7 @@ static CUresult outcome;
 static void start(void)
 {
     Diagnostic why = {0};
-    if (!settings_read(&why)) {
+    if (!settings_read(&why) || !check_attach(&why)) {
         diagnostic_print(&why);
         outcome = CUDA_ERROR_INVALID_VALUE;
     } else if (!pool_create()) {

@@ -1,0 +1,212 @@
+/* The checker as the device's tool: passes each event on to the part that it concerns. */
+#include "tools/check/check.h"
+
+#include "device/settings.h"
+#include "tools/check/grid.h"
+#include "tools/check/history.h"
+#include "tools/check/host.h"
+
+#include <fnmatch.h>
+#include <unistd.h>
+
+static char *kernel_patterns;
+static pid_t process;
+
+/* A pattern may match the kernel's name with or without its parameters. */
+static bool observes(const Function *function)
+{
+    if (!kernel_patterns)
+        return true;
+    char name[RECORD_NAME], pattern[RECORD_NAME];
+    grid_short_name(function->name, name, sizeof name);
+    for (const char *at = kernel_patterns; *at; at += *at == '\n') {
+        size_t length = strcspn(at, "\n");
+        snprintf(pattern, sizeof pattern, "%.*s", (int)length, at);
+        const char *scope = strrchr(name, ':');
+        if (!fnmatch(pattern, name, 0) || !fnmatch(pattern, function->name, 0) ||
+            (scope && !fnmatch(pattern, scope + 1, 0)))
+            return true;
+        at += length;
+    }
+    return false;
+}
+
+static void *launching(const Function *function, IrLaunch *launch)
+{
+    char name[RECORD_NAME];
+    findings_lock();
+    findings_record->used_device = true;
+    findings_record->launches++;
+    Operation *operation = order_create(OPERATION_KERNEL);
+    operation->kernel = findings_keep(grid_short_name(function->name, name, sizeof name));
+    if (observes(function))
+        operation->detail = grid_create(operation, function, launch);
+    else
+        findings_record->unchecked_launches++;
+    findings_unlock();
+    return operation;
+}
+
+static void *transferring(const Transfer *transfer)
+{
+    findings_lock();
+    Operation *operation = order_create(transfer->from.start ? OPERATION_COPY : OPERATION_FILL);
+    operation->is_from_pageable = transfer->is_from_pageable;
+    operation->detail = memcpy(map_allocate(1, sizeof *transfer), transfer, sizeof *transfer);
+    findings_unlock();
+    return operation;
+}
+
+static void *allocating_in_stream(const Allocation *allocation)
+{
+    findings_lock();
+    Operation *operation = order_create(OPERATION_ALLOCATE);
+    Object *object = objects_find(allocation->start);
+    order_release(object->allocator);
+    object->allocator = operation;
+    operation->references++;
+    findings_unlock();
+    return operation;
+}
+
+static void *freeing_in_stream(const Allocation *allocation)
+{
+    findings_lock();
+    Operation *operation = order_create(OPERATION_FREE);
+    Object *object = operation->detail = objects_find(allocation->start);
+    object->freed = operation->stack;
+    findings_unlock();
+    return operation;
+}
+
+static void submitted(Work *work, Mark end)
+{
+    findings_lock();
+    if (work->call && !work->note)
+        work->note = order_create(OPERATION_CALL);
+    order_submit(work->note, work, end);
+    findings_unlock();
+}
+
+/* A host function may tell the rest of the host, unseen, how far its stream has come. */
+static void calling(Work *work)
+{
+    findings_lock();
+    order_learn(work->note);
+    host_set_caller(work->note);
+    findings_unlock();
+}
+
+static void finished(Work *work)
+{
+    Operation *operation = work->note;
+    if (!operation)
+        return;
+    findings_lock();
+    if (operation->kind == OPERATION_KERNEL && operation->detail) {
+        grid_finish(operation->detail);
+    } else if (operation->kind == OPERATION_KERNEL) {
+        objects_trust_all();
+    } else if (operation->kind == OPERATION_FREE) {
+        history_check_free(operation->detail, operation);
+    } else if (operation->kind == OPERATION_CALL) {
+        host_set_caller(NULL);
+    } else if (operation->detail) {
+        host_finish_transfer(operation, operation->detail);
+        free(operation->detail);
+    }
+    order_finish(operation);
+    findings_unlock();
+}
+
+static void reached(Mark mark)
+{
+    findings_lock();
+    order_reached(mark);
+    findings_unlock();
+}
+
+static void waited(const Context *context, const Stream *stream)
+{
+    findings_lock();
+    order_waited(context, stream);
+    findings_unlock();
+}
+
+static bool is_known(Mark mark)
+{
+    findings_lock();
+    bool known = order_is_known(mark);
+    findings_unlock();
+    return known;
+}
+
+static void kernel_failed(const Context *context, const char *kernel, const char *cause)
+{
+    findings_lock();
+    host_expect_failure(context->fault);
+    grid_report_failure(kernel, cause);
+    findings_unlock();
+}
+
+/*
+ * After the program's own destructors. Work that it never waited for may hold the very fault, so
+ * that is given time for as long as it makes progress.
+ */
+__attribute__((destructor)) static void detach(void)
+{
+    enum { PAUSE_MICROSECONDS = 2000, MOST_IDLE_PAUSES = 1000 };
+    if (process != getpid())
+        return;
+    findings_lock();
+    uint64_t progress = 0;
+    for (int idle = 0; order_finished() < order_submitted() && idle < MOST_IDLE_PAUSES; idle++) {
+        if (progress != order_finished() + findings_record->blocks_done)
+            idle = 0;
+        progress = order_finished() + findings_record->blocks_done;
+        findings_unlock();
+        usleep(PAUSE_MICROSECONDS);
+        findings_lock();
+    }
+    if (!findings_record->kernel_failed)
+        objects_report_leaks();
+    findings_unlock();
+}
+
+bool check_attach(Diagnostic *why)
+{
+    static const Tool checker = {
+        .take_pages = objects_take_pages,
+        .allocated = objects_allocated,
+        .freed = objects_freed,
+        .observes = observes,
+        .launching = launching,
+        .transferring = transferring,
+        .allocating_in_stream = allocating_in_stream,
+        .freeing_in_stream = freeing_in_stream,
+        .submitted = submitted,
+        .finished = finished,
+        .calling = calling,
+        .reached = reached,
+        .waited = waited,
+        .is_known = is_known,
+        .refused_free = host_refused_free,
+        .refused_range = host_refused_range,
+        .refused_launch = host_refused_launch,
+        .call_failed = host_call_failed,
+        .kernel_failed = kernel_failed,
+        .host_access = host_access,
+    };
+    const char *folder = getenv(RECORD_FOLDER_VARIABLE),
+               *patterns = getenv(RECORD_KERNELS_VARIABLE);
+    if (!folder)
+        return true;
+    if (!findings_open(folder, why))
+        return false;
+    findings_record->watched_host = tool_watches_host;
+    kernel_patterns = patterns ? strdup(patterns) : NULL;
+    process = getpid();
+    settings.threads = 1;
+    tool = &checker;
+    return true;
+}

@@ -1,0 +1,167 @@
+/* The record is a sparse file, so its room for findings costs nothing until it is used. */
+#include "tools/check/findings.h"
+
+#include "support/file.h"
+#include "tools/check/map.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { MOST_FRAMES = 48 };
+
+struct HostStack {
+    size_t count;
+    const void *frames[];
+};
+
+Record *findings_record;
+
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static unsigned long wanted = ULONG_MAX;
+static Map findings, texts, stacks;
+
+bool findings_open(const char *folder, Diagnostic *why)
+{
+    char path[PATH_MAX];
+    int descriptor = file_join(path, folder, "record-XXXXXX") ? mkostemp(path, O_CLOEXEC) : -1;
+    void *memory = MAP_FAILED;
+    if (descriptor >= 0 && ftruncate(descriptor, sizeof(Record)) == 0)
+        memory = mmap(NULL, sizeof(Record), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    if (memory == MAP_FAILED)
+        diagnostic_set(why, "cannot keep the check's record in %s: %s", folder, strerror(errno));
+    if (descriptor >= 0)
+        close(descriptor);
+    if (memory == MAP_FAILED)
+        return false;
+    findings_record = memory;
+    findings_record->version = RECORD_VERSION;
+    const char *kinds = getenv(RECORD_KINDS_VARIABLE);
+    if (kinds)
+        wanted = strtoul(kinds, NULL, 10);
+    return true;
+}
+
+bool findings_wants(Kind kind)
+{
+    return wanted >> kind & 1;
+}
+
+void findings_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void findings_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+const char *findings_keep(const char *text)
+{
+    size_t size = strlen(text) + 1;
+    MapSlot *slot = map_enter(&texts, map_key(text, size));
+    if (!slot->pointer)
+        slot->pointer = memcpy(map_allocate(size, 1), text, size);
+    return slot->pointer;
+}
+
+static const HostStack *keep_stack(const void *const *frames, size_t count)
+{
+    size_t size = count * sizeof *frames;
+    MapSlot *slot = map_enter(&stacks, map_key((const void *)frames, size));
+    if (!slot->pointer) {
+        HostStack *stack = slot->pointer = map_allocate(1, sizeof(HostStack) + size);
+        stack->count = count;
+        memcpy((void *)stack->frames, (const void *)frames, size);
+    }
+    return slot->pointer;
+}
+
+const HostStack *findings_stack(void)
+{
+    void *frames[MOST_FRAMES];
+    return keep_stack((const void **)frames, (size_t)backtrace(frames, MOST_FRAMES));
+}
+
+const HostStack *findings_frame(const void *return_address)
+{
+    return keep_stack(&return_address, 1);
+}
+
+RecordFinding *findings_count(Kind kind, uint64_t key, uint64_t count)
+{
+    if (!findings_wants(kind))
+        return NULL;
+    key = MAP_KEY(kind, key);
+    const MapSlot *known = map_find(&findings, key);
+    if (known) {
+        findings_record->findings[known->number].count += count;
+        return NULL;
+    }
+    uint32_t index = findings_record->finding_count;
+    if (index == RECORD_FINDINGS) {
+        findings_record->overflowed = true;
+        return NULL;
+    }
+    map_enter(&findings, key)->number = index;
+    RecordFinding *finding = &findings_record->findings[index];
+    finding->kind = kind;
+    finding->count = count;
+    return finding;
+}
+
+void findings_say(RecordFinding *finding, const char *format, ...)
+{
+    size_t length = strlen(finding->message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(finding->message + length, sizeof finding->message - length, format, arguments);
+    va_end(arguments);
+}
+
+/* Of the driver's own frames only its entry points have names, and only they are of interest. */
+static void write_host_frame(FILE *out, const void *return_address)
+{
+    const char *call = (const char *)return_address - 1;
+    Dl_info info, own;
+    struct link_map *module;
+    char program[PATH_MAX] = "";
+    if (!dladdr1(call, &info, (void **)&module, RTLD_DL_LINKMAP) || !dladdr(&lock, &own) ||
+        (info.dli_fbase == own.dli_fbase && !info.dli_sname))
+        return;
+    if (realpath(*module->l_name ? module->l_name : "/proc/self/exe", program))
+        fprintf(out, "@%s\t%#lx\n", program, (unsigned long)((uintptr_t)call - module->l_addr));
+}
+
+RecordPlace *findings_place(RecordFinding *finding, const char *label, const char *kernel,
+                            const char *device, const HostStack *host)
+{
+    finding->place_count += finding->place_count < RECORD_PLACES;
+    RecordPlace *place = &finding->places[finding->place_count - 1];
+    snprintf(place->label, sizeof place->label, "%s", label);
+    snprintf(place->kernel, sizeof place->kernel, "%s", kernel ? kernel : "");
+    FILE *out = fmemopen(place->stack, sizeof place->stack, "w");
+    if (!out)
+        return place;
+    fputs(device ? device : "", out);
+    for (size_t i = 0; host && i < host->count; i++)
+        write_host_frame(out, host->frames[i]);
+    fclose(out);
+    return place;
+}
+
+void findings_publish(RecordFinding *finding, const char *cure)
+{
+    snprintf(finding->cure, sizeof finding->cure, "%s", cure);
+    findings_record->finding_count++;
+}

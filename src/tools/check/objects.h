@@ -1,0 +1,74 @@
+/* The memory that a program has allocated, as the checker remembers it: also after it is freed. */
+#ifndef HEDDLE_TOOLS_CHECK_OBJECTS_H
+#define HEDDLE_TOOLS_CHECK_OBJECTS_H
+
+#include "device/tool.h"
+#include "tools/check/findings.h"
+
+enum { OBJECT_PAGE_SHIFT = 12, OBJECT_PAGE = 1 << OBJECT_PAGE_SHIFT, OBJECT_TEXT = 320 };
+
+/* What managed and pinned memory starts as, since the host may fill it where no one can see. */
+#define OBJECT_POISON 0xffa5c3e1U
+
+typedef struct Operation Operation;
+typedef struct Touch Touch;
+typedef struct Object Object;
+
+struct Object {
+    uintptr_t start;
+    size_t size;
+    MemoryKind kind;
+    bool is_internal;
+    atomic_bool is_freed;
+    bool is_trusted; /* a kernel that was not checked may have written it */
+    uint8_t *set;    /* for each byte, the bits that have been given a value; NULL: all */
+    Object *store;   /* whose `set` and history cover it: itself, or the heap that it is in */
+    Object **blocks; /* of a heap, by granule */
+
+    const char *name; /* of a variable */
+    bool is_constant;
+    const char *made_on_device, *freed_on_device, *maker; /* two stacks and a kernel's name */
+    const HostStack *made, *freed;
+
+    Touch **history;      /* by page; see history.c */
+    Operation *allocator; /* if it was allocated in stream order */
+    uint64_t freed_at;    /* how many operations had been submitted */
+    size_t margin;
+    Object *next; /* among the registered ones, those to be unmapped, or spare blocks */
+};
+
+static inline bool object_is_hosts_too(const Object *object)
+{
+    return object->kind != MEMORY_DEVICE;
+}
+
+static inline size_t object_pages(const Object *object)
+{
+    return (object->size >> OBJECT_PAGE_SHIFT) + 1;
+}
+
+/* The device's events. */
+Span *objects_take_pages(size_t size, size_t alignment);
+void objects_allocated(const Allocation *allocation);
+void objects_freed(const Allocation *allocation, bool with_context);
+
+/* These two need no lock. The first gives the allocation whose margins hold the address. */
+Object *objects_near(uintptr_t address);
+Object *objects_block(const Object *heap, uintptr_t address);
+
+/* The rest need the lock. This is objects_near() that also knows registered memory. */
+Object *objects_find(uintptr_t address);
+
+Object *objects_add_block(Object *heap, uintptr_t start, size_t size);
+void objects_trust_all(void);
+void objects_reclaim(uint64_t finished); /* that many operations have all finished */
+void objects_report_leaks(void);
+
+/* "an allocation of 64 bytes", and the places where it was made and freed. */
+const char *object_describe(const Object *object, char text[OBJECT_TEXT]);
+void object_add_places(RecordFinding *finding, const Object *object);
+
+/* "index 3 (of 16 elements of 4 bytes) in ", or the same in bytes; nothing for the whole. */
+const char *object_position(int64_t offset, uint64_t size, uint64_t total, char text[OBJECT_TEXT]);
+
+#endif

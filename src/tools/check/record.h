@@ -1,0 +1,63 @@
+/*
+ * What a checked process leaves for `heddle check`: a file in the folder that HEDDLE_CHECK names.
+ * The process keeps it mapped, so it is up to date however the process ends.
+ *
+ * A stack is text, a frame to a line, innermost first, with tabs between the fields:
+ *
+ *     FILE LINE FUNCTION    in device code
+ *     @MODULE OFFSET        in host code, for the command to look up
+ *     ?NAME                 the declaration of this variable, for the command to search for
+ */
+#ifndef HEDDLE_TOOLS_CHECK_RECORD_H
+#define HEDDLE_TOOLS_CHECK_RECORD_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define RECORD_FOLDER_VARIABLE "HEDDLE_CHECK"
+#define RECORD_KINDS_VARIABLE "HEDDLE_CHECK_KINDS"     /* a bit for each that is wanted */
+#define RECORD_KERNELS_VARIABLE "HEDDLE_CHECK_KERNELS" /* patterns, one to a line */
+
+typedef enum {
+#define KIND(name, ...) KIND_##name,
+#include "tools/check/kinds.def"
+#undef KIND
+    KIND_COUNT
+} Kind;
+
+enum { RECORD_VERSION = 1, RECORD_PLACES = 5, RECORD_FINDINGS = 1000, RECORD_NAME = 512 };
+
+typedef struct {
+    char label[256];
+    char kernel[RECORD_NAME]; /* empty in host code */
+    bool has_thread;
+    uint32_t block[3], thread[3];
+    char stack[8192];
+} RecordPlace;
+
+typedef struct {
+    uint32_t kind;
+    bool is_note;
+    _Atomic uint64_t count;
+    char
+        message[1024]; /* if it starts with a space, the API function on the stack goes before it */
+    char cure[320];
+    uint32_t place_count;
+    RecordPlace places[RECORD_PLACES]; /* its own, then the related ones */
+} RecordFinding;
+
+typedef struct {
+    uint32_t version;
+    _Atomic uint32_t finding_count;
+    bool used_device, watched_host, ran_unmarked_code, kernel_failed, overflowed;
+    _Atomic uint64_t launches, unchecked_launches;
+
+    /* The running kernel, for the line of progress. */
+    _Atomic uint64_t blocks_done, blocks;
+    char kernel[RECORD_NAME];
+
+    RecordFinding findings[RECORD_FINDINGS];
+} Record;
+
+#endif
