@@ -34,6 +34,17 @@ __HEDDLE_CHANNEL_FAMILY(int, int, cudaChannelFormatKindSigned)
 __HEDDLE_CHANNEL_FAMILY(unsigned int, uint, cudaChannelFormatKindUnsigned)
 __HEDDLE_CHANNEL_FAMILY(float, float, cudaChannelFormatKindFloat)
 
+#define __HEDDLE_HALVES(suffix, y, z)                                          \
+    inline cudaChannelFormatDesc cudaCreateChannelDescHalf##suffix()           \
+    {                                                                          \
+        return cudaCreateChannelDesc(16, y, z, z, cudaChannelFormatKindFloat); \
+    }
+__HEDDLE_HALVES(, 0, 0)
+__HEDDLE_HALVES(1, 0, 0)
+__HEDDLE_HALVES(2, 16, 0)
+__HEDDLE_HALVES(4, 16, 16)
+
+#undef __HEDDLE_HALVES
 #undef __HEDDLE_CHANNEL_FAMILY
 #undef __HEDDLE_CHANNELS
 }

@@ -1057,6 +1057,7 @@ CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, CUfunction
 #include "heddle/driver_graphs.h"
 #include "heddle/driver_memory.h"
 #include "heddle/driver_newer.h"
+#include "heddle/driver_textures.h"
 
 #pragma GCC visibility pop
 

@@ -297,6 +297,8 @@ unsigned int __HEDDLE_PTSZ(__cudaPushCallConfiguration, dim3 grid, dim3 block,
 cudaError_t cudaLaunchKernel_ptsz(const void *kernel, dim3 grid, dim3 block, void **arguments,
                                   size_t sharedBytes, cudaStream_t stream);
 
+#include "heddle/runtime_textures.h"
+
 #define __HEDDLE_UNSUPPORTED(name, ...) cudaError_t name(__VA_ARGS__);
 #include "heddle/runtime_unsupported.def"
 #undef __HEDDLE_UNSUPPORTED

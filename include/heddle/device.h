@@ -17,6 +17,7 @@
 #include "ordered_atomics.h"
 #include "packed_integers.h"
 #include "synchronisation.h"
+#include "texture_functions.h"
 
 #include "c_library.h"
 

@@ -9,6 +9,7 @@
 #define cudaArraySurfaceLoadStore 0x02
 #define cudaArrayCubemap 0x04
 #define cudaArrayTextureGather 0x08
+#define cudaArrayColorAttachment 0x20
 
 enum cudaChannelFormatKind {
     cudaChannelFormatKindSigned,
@@ -31,7 +32,27 @@ enum cudaResourceType {
 
 struct cudaArray;
 struct cudaMipmappedArray;
-struct cudaResourceViewDesc;
+
+#define __HEDDLE_VIEWS(type) \
+    cudaResViewFormat##type##1, cudaResViewFormat##type##2, cudaResViewFormat##type##4
+enum cudaResourceViewFormat {
+    cudaResViewFormatNone,
+    __HEDDLE_VIEWS(UnsignedChar),
+    __HEDDLE_VIEWS(SignedChar),
+    __HEDDLE_VIEWS(UnsignedShort),
+    __HEDDLE_VIEWS(SignedShort),
+    __HEDDLE_VIEWS(UnsignedInt),
+    __HEDDLE_VIEWS(SignedInt),
+    __HEDDLE_VIEWS(Half),
+    __HEDDLE_VIEWS(Float)
+};
+#undef __HEDDLE_VIEWS
+
+struct cudaResourceViewDesc {
+    enum cudaResourceViewFormat format;
+    size_t width, height, depth;
+    unsigned int firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
+};
 
 struct cudaResourceDesc {
     enum cudaResourceType resType;

@@ -30,7 +30,7 @@ typedef struct {
     Phase phase;
     Overlay overlay;
     Prelude prelude;
-    bool has_managed;
+    bool has_managed, has_references;
     Words *files;
 
     /* Of the latest attempt. */
@@ -63,6 +63,9 @@ static const char *add_files(Unit *unit, Words *command, const char *output)
     Arena *arena = unit->build->arena;
     const char *rule = dependencies_request(unit->build, command);
     words_add_all(arena, command, &unit->overlay.flags);
+    if (unit->has_references)
+        WORDS_ADD(arena, command, "-include",
+                  build_toolkit_path(unit->build, "include/heddle/texture_references.h"));
     /* clang 19 does not pass its own -cuid to a host-only compilation. */
     WORDS_ADD(arena, command, "-fuse-cuid=none", "-Xclang", unit_identifier(unit), unit->path, "-o",
               output);
@@ -232,6 +235,17 @@ static void report(const Unit *unit, const char *undefined)
         diagnostic_say("launching a kernel from device code is not supported");
 }
 
+/* Whether the source has just shown that it is from the days of texture<> and surface<>. */
+static bool discover_references(Unit *unit)
+{
+    const char *messages = messages_of(unit);
+    if (unit->has_references || (!strstr(messages, "no template named 'texture'") &&
+                                 !strstr(messages, "no template named 'surface'")))
+        return false;
+    unit->has_references = true;
+    return true;
+}
+
 static bool compile_both_sides(Unit *unit)
 {
     Build *build = unit->build;
@@ -241,6 +255,8 @@ static bool compile_both_sides(Unit *unit)
     prelude_open(build, &unit->prelude, unit->phase == PHASE_OBJECT, false);
     for (int attempts = 1;; attempts++) {
         bool done = attempt(unit);
+        if (!done && discover_references(unit))
+            continue;
         const char *undefined = done ? find_undefined(unit) : NULL;
         bool again = !unit->has_managed && mentions_managed(unit);
         unit->has_managed |= again;

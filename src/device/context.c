@@ -6,6 +6,7 @@
 #include "device/memory.h"
 #include "device/module.h"
 #include "device/print.h"
+#include "device/resource.h"
 #include "device/stream.h"
 #include "device/tool.h"
 #include "device/watchdog.h"
@@ -46,6 +47,7 @@ void context_close(Context *context)
     event_destroy_all(context);
     stream_destroy_all(context);
     module_unload_all(context);
+    resource_destroy_all(context);
     heap_close(&context->heap);
     memory_free_all(context);
 }

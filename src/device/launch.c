@@ -11,6 +11,7 @@
 #include "device/host.h"
 #include "device/services.h"
 #include "device/settings.h"
+#include "device/texture.h"
 #include "device/tool.h"
 #include "device/watchdog.h"
 
@@ -321,9 +322,8 @@ static CUresult enqueue(Stream *stream, const Kernel *kernel, const LaunchReques
 }
 
 /* Picks the code: the function's own, unless it may reach the host's memory. */
-static CUresult prepare(const LaunchRequest *request, Kernel *kernel)
+static CUresult prepare(Function *function, Kernel *kernel)
 {
-    Function *function = request->function;
     EngineKernel *source = function->kernel;
     uint64_t address = pointers_to_host(&function->pointers, kernel->launch.parameters);
     bool is_observed = tool && tool->observes(function);
@@ -361,6 +361,9 @@ static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *
 {
     copy_parameters(parameters, request);
     Function *function = request->function;
+    function = function->textures ? texture_version(function, parameters) : function;
+    if (!function)
+        return CUDA_ERROR_OUT_OF_MEMORY;
     Context *context = function->module->context;
     const uint32_t *grid = request->grid, *block = request->block;
     Kernel kernel = {.function = function,
@@ -374,7 +377,7 @@ static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *
                                 .owner = context,
                                 .grid_id = ++last_grid_id,
                                 .megahertz = (uint32_t)settings.model->megahertz}};
-    CUresult result = prepare(request, &kernel);
+    CUresult result = prepare(function, &kernel);
     if (result)
         return result;
 

@@ -2,6 +2,7 @@
 #include "device/module.h"
 
 #include "device/settings.h"
+#include "device/texture.h"
 #include "device/tool.h"
 
 #include <dlfcn.h>
@@ -18,10 +19,11 @@ static void free_variables(Allocation *variables, uint32_t count)
     free(variables);
 }
 
-static void destroy_function(Function *function)
+void module_destroy_function(Function *function)
 {
     if (!function)
         return;
+    texture_forget_versions(function);
     engine_kernel_destroy(function->kernel);
     engine_kernel_destroy(function->interpreted);
     free(function->pointers.offsets);
@@ -32,7 +34,7 @@ static void destroy_function(Function *function)
 static void destroy(Module *module)
 {
     for (uint32_t i = 0; module->functions && i < module->ir->functions.count; i++)
-        destroy_function(module->functions[i]);
+        module_destroy_function(module->functions[i]);
     if (module->ir)
         free_variables(module->variables, module->ir->variables.count);
     free((void *)module->functions);
@@ -188,17 +190,18 @@ static char *readable_name(const char *name)
     return text ? text : strdup(name);
 }
 
-static Function *create_function(Module *module, const IrFunction *entry)
+Function *module_create_function(Module *module, const IrModule *ir, const IrFunction *entry)
 {
     Function *function = calloc(1, sizeof *function);
     if (!function)
         return NULL;
     function->module = module;
     function->name = readable_name(entry->name);
-    function->kernel = engine_kernel_create(module->ir, entry, function->name, settings.engine);
+    function->kernel = engine_kernel_create(ir, entry, function->name, settings.engine);
     function->info = function->kernel ? engine_kernel_info(function->kernel) : NULL;
-    if (!function->name || !function->info || !pointers_find(function->info, &function->pointers)) {
-        destroy_function(function);
+    if (!function->name || !function->info || !pointers_find(function->info, &function->pointers) ||
+        !texture_study(function)) {
+        module_destroy_function(function);
         return NULL;
     }
     uint32_t fixed = function->info->shared_size;
@@ -216,7 +219,7 @@ CUresult module_function(Module *module, const char *name, Function **out)
             continue;
         pthread_mutex_lock(&lock);
         if (!module->functions[i])
-            module->functions[i] = create_function(module, entry);
+            module->functions[i] = module_create_function(module, module->ir, entry);
         *out = module->functions[i];
         pthread_mutex_unlock(&lock);
         return *out ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
@@ -241,7 +244,7 @@ EngineKernel *module_interpreted(Function *function)
 {
     pthread_mutex_lock(&lock);
     if (!function->interpreted)
-        function->interpreted = engine_kernel_create(function->module->ir, function->info->entry,
+        function->interpreted = engine_kernel_create(function->info->module, function->info->entry,
                                                      function->name, ENGINE_INTERP);
     pthread_mutex_unlock(&lock);
     return function->interpreted;

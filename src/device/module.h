@@ -10,6 +10,8 @@
 /* What occupancy assumes of each thread: nothing here allots a GPU's registers. */
 enum { FUNCTION_REGISTERS = 32 };
 
+typedef struct TextureVersions TextureVersions;
+
 typedef struct CUfunc_st {
     Module *module;
     char *name; /* as the user wrote it */
@@ -17,6 +19,7 @@ typedef struct CUfunc_st {
     _Atomic(EngineKernel *) interpreted; /* for checked launches; made for the first */
     const IrKernel *info;
     Pointers pointers;
+    TextureVersions *textures; /* if it fetches any, one of these runs in its place */
     atomic_int most_dynamic_shared;
     atomic_int carveout;
     atomic_bool was_launched, was_refused;
@@ -55,6 +58,10 @@ void module_free_managed(ManagedSet *managed);
 
 CUresult module_function(Module *module, const char *name, Function **out);
 bool module_variable(const Module *module, const char *name, uint64_t *address, size_t *size);
+
+/* A function that the module does not list. `ir` has the module's variables. */
+Function *module_create_function(Module *module, const IrModule *ir, const IrFunction *entry);
+void module_destroy_function(Function *function);
 
 /* NULL when there is no memory. */
 EngineKernel *module_interpreted(Function *function);

@@ -61,6 +61,11 @@ static void fault(const IrLaunch *launch, IrFault kind, const char *detail)
         [IR_FAULT_CALL] = {CUDA_ERROR_INVALID_PC, "call through a bad function pointer"},
         [IR_FAULT_DEADLOCK] = {CUDA_ERROR_LAUNCH_FAILED, "deadlock"},
         [IR_FAULT_MEMORY] = {CUDA_ERROR_OUT_OF_MEMORY, "out of memory"},
+        [IR_FAULT_TEXTURE] =
+            {CUDA_ERROR_ILLEGAL_ADDRESS,
+             "a fetch from a texture that was never created, or has been destroyed"},
+        [IR_FAULT_SURFACE] = {CUDA_ERROR_ILLEGAL_ADDRESS,
+                              "an access outside a surface (x counts bytes)"},
     };
     (void)launch;
     guard_fail(faults[kind].code, faults[kind].cause, detail);

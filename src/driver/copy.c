@@ -4,6 +4,7 @@
 #include "device/memory.h"
 #include "device/pages.h"
 #include "device/tool.h"
+#include "driver/array.h"
 #include "driver/capture.h"
 #include "driver/operations.h"
 
@@ -52,10 +53,33 @@ static bool measure(const Side *side, const Transfer *shape, TransferSide *out, 
     return fits;
 }
 
+static bool spans(size_t start, size_t length, size_t size)
+{
+    return start <= size && length <= size - start;
+}
+
+static CUresult resolve_array(const Side *side, const Transfer *shape, TransferSide *out,
+                              Place *place)
+{
+    const Array *array = array_find((CUarray)side->address);
+    if (!array)
+        return CUDA_ERROR_INVALID_HANDLE;
+    const IrTextureLevel *layout = &array->layout;
+    Side plain = {CU_MEMORYTYPE_DEVICE, layout->base,     side->x, side->y, side->z,
+                  layout->pitch_bytes,  layout->extent[1]};
+    size_t length;
+    *place = PLACE_DEVICE;
+    bool fits = spans(side->x, shape->width, layout->row_bytes) &&
+                spans(side->y, shape->height, layout->extent[1]) &&
+                spans(side->z, shape->depth, layout->extent[2]) &&
+                measure(&plain, shape, out, &length);
+    return fits ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
 static CUresult resolve(const Side *side, const Transfer *shape, TransferSide *out, Place *place)
 {
     if (side->type == CU_MEMORYTYPE_ARRAY)
-        return driver_unsupported("a copy to or from an array");
+        return resolve_array(side, shape, out, place);
     size_t length;
     if (side->type < CU_MEMORYTYPE_HOST || side->type > CU_MEMORYTYPE_UNIFIED || !side->address ||
         !measure(side, shape, out, &length))
@@ -79,14 +103,16 @@ static bool is_empty(const Transfer *transfer)
     return !transfer->width || !transfer->height || !transfer->depth;
 }
 
-#define SIDE_OF(copy, side)                                                                       \
-    {.type = (copy)->side##MemoryType,                                                            \
-     .address = (copy)->side##MemoryType == CU_MEMORYTYPE_HOST ? (uintptr_t)(copy)->side##Host    \
-                                                               : (uintptr_t)(copy)->side##Device, \
-     .x = (copy)->side##XInBytes,                                                                 \
-     .y = (copy)->side##Y,                                                                        \
-     .z = (copy)->side##Z,                                                                        \
-     .pitch = (copy)->side##Pitch,                                                                \
+#define SIDE_OF(copy, side)                                                                    \
+    {.type = (copy)->side##MemoryType,                                                         \
+     .address = (copy)->side##MemoryType == CU_MEMORYTYPE_HOST ? (uintptr_t)(copy)->side##Host \
+                : (copy)->side##MemoryType == CU_MEMORYTYPE_ARRAY                              \
+                    ? (uintptr_t)(copy)->side##Array                                           \
+                    : (uintptr_t)(copy)->side##Device,                                         \
+     .x = (copy)->side##XInBytes,                                                              \
+     .y = (copy)->side##Y,                                                                     \
+     .z = (copy)->side##Z,                                                                     \
+     .pitch = (copy)->side##Pitch,                                                             \
      .height = (copy)->side##Height}
 
 static CUresult describe(const CUDA_MEMCPY3D *copy, Transfer *transfer, Place *target,

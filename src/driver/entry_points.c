@@ -54,6 +54,7 @@ static const struct {
     {"cuStreamGetCaptureInfo", 0, NULL},
     {"cuStreamGetCaptureInfo", 11030, "_v2"},
     {"cuStreamGetCaptureInfo", 12030, "_v3"},
+    {"cuTexRefSetAddress2D", 4010, "_v3"},
     {"cuStreamGetCtx", 0, ""},
     {"cuStreamGetCtx", 12050, "_v2"},
     {"cuStreamUpdateCaptureDependencies", 0, ""},

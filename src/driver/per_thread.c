@@ -19,6 +19,20 @@ PER_THREAD(cuMemcpyDtoD_v2, ptds, (CUdeviceptr to, CUdeviceptr from, size_t byte
            bytes))
 PER_THREAD(cuMemcpy2D_v2, ptds, (const CUDA_MEMCPY2D *copy), (copy))
 PER_THREAD(cuMemcpy2DUnaligned_v2, ptds, (const CUDA_MEMCPY2D *copy), (copy))
+PER_THREAD(cuMemcpyHtoA_v2, ptds, (CUarray to, size_t offset, const void *from, size_t bytes), (to,
+           offset, from, bytes))
+PER_THREAD(cuMemcpyAtoH_v2, ptds, (void *to, CUarray from, size_t offset, size_t bytes), (to, from,
+           offset, bytes))
+PER_THREAD(cuMemcpyDtoA_v2, ptds, (CUarray to, size_t offset, CUdeviceptr from, size_t bytes), (to,
+           offset, from, bytes))
+PER_THREAD(cuMemcpyAtoD_v2, ptds, (CUdeviceptr to, CUarray from, size_t offset, size_t bytes), (to,
+           from, offset, bytes))
+PER_THREAD(cuMemcpyAtoA_v2, ptds, (CUarray to, size_t toOffset, CUarray from, size_t fromOffset,
+           size_t bytes), (to, toOffset, from, fromOffset, bytes))
+PER_THREAD(cuMemcpyHtoAAsync_v2, ptsz, (CUarray to, size_t offset, const void *from, size_t bytes,
+           CUstream stream), (to, offset, from, bytes, stream))
+PER_THREAD(cuMemcpyAtoHAsync_v2, ptsz, (void *to, CUarray from, size_t offset, size_t bytes,
+           CUstream stream), (to, from, offset, bytes, stream))
 PER_THREAD(cuMemcpy3D_v2, ptds, (const CUDA_MEMCPY3D *copy), (copy))
 PER_THREAD(cuMemsetD8_v2, ptds, (CUdeviceptr to, unsigned char value, size_t count), (to, value,
            count))

@@ -147,6 +147,8 @@ typedef enum {
     IR_FAULT_CALL, /* through a pointer that names no function of that signature */
     IR_FAULT_DEADLOCK,
     IR_FAULT_MEMORY, /* the engine could get none */
+    IR_FAULT_TEXTURE,
+    IR_FAULT_SURFACE,
 } IrFault;
 
 typedef enum { IR_ODDS_EVEN, IR_ODDS_LIKELY, IR_ODDS_UNLIKELY } IrOdds;
@@ -237,6 +239,7 @@ typedef struct {
     uint32_t align;
     bool is_dynamic; /* extern shared */
     bool is_managed;
+    bool is_reference; /* holds the handle of a texture or surface, which only the host changes */
     const uint8_t *initial; /* the first `initial_size` bytes; the rest are zeros */
     uint64_t initial_size;
     LIST(IrRelocation) relocations;

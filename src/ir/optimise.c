@@ -116,9 +116,10 @@ static bool improve(IrFunction *function, Table table, IrValue *value)
     IrValue *better = value->op == IR_PHI ? only_input(value) : NULL;
     if (ir_op_is(value->op, OP_LANEWISE))
         better = ir_simplify(&builder, value->op, value->type, value->operands);
-    bool parameter =
-        value->op == IR_LOAD && value->access.space == IR_SPACE_PARAM && value->access.count == 1;
-    if (!better && (ir_op_is(value->op, OP_PURE) || parameter))
+    bool is_fixed =
+        value->op == IR_LOAD && value->access.count == 1 &&
+        (value->access.space == IR_SPACE_PARAM || value->access.space == IR_SPACE_CONSTANT);
+    if (!better && (ir_op_is(value->op, OP_PURE) || is_fixed))
         better = find_equal(table, value);
     if (better)
         ir_replace(value, better);

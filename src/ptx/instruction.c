@@ -23,8 +23,8 @@ static const Row rows[] = {
 
 /* The rest of PTX's opcodes. They make a function unsupported; any other word is an error. */
 static const char unsupported_opcodes[] =
-    "alloca clusterlaunchcontrol getctarank istypep mapa multimem stackrestore stacksave suld suq "
-    "sured sust tcgen05 tensormap tex tld4 txq vmad wgmma";
+    "alloca clusterlaunchcontrol getctarank istypep mapa multimem stackrestore stacksave "
+    "tcgen05 tensormap vmad wgmma";
 
 void ptx_declare_opcodes(PtxReader *reader)
 {

@@ -35,7 +35,7 @@ struct PtxOperand {
     };
     uint32_t count;     /* of a list */
     PtxOperand *next;   /* in a list */
-    PtxOperand *second; /* after a bar */
+    PtxOperand *second; /* after a bar, or the coordinates after a handle */
 };
 
 typedef struct {

@@ -1,4 +1,5 @@
 /* Moves, loads, stores, copies and fences, and the addresses that they take. */
+#include "ir/texture.h"
 #include "ptx/instruction.h"
 
 IrSpace ptx_take_space(PtxInstruction *in)
@@ -40,6 +41,9 @@ IrValue *ptx_symbol_address(PtxInstruction *in, PtxSymbol *symbol, IrSpace *spac
         return ir_constant(builder, IR_I64, ir_function_pointer(symbol->function));
     case PTX_SYMBOL_VARIABLE:
         *space = symbol->space;
+        if (in->reader->module->variables.items[symbol->index].is_reference)
+            return ir_texture_field(builder, ir_leaf(builder, IR_SYMBOL, IR_I64, symbol->index), 0,
+                                    sizeof(uint64_t));
         return ir_leaf(builder, IR_SYMBOL, *space == IR_SPACE_SHARED ? IR_I32 : IR_I64,
                        symbol->index);
     case PTX_SYMBOL_LOCAL:

@@ -104,19 +104,29 @@ static PtxOperand *parse_list(PtxInstruction *in, const char *closer)
     return list;
 }
 
+static bool takes_coordinates(const PtxInstruction *in)
+{
+    return ptx_text_find((PtxText){in->text.start, 3}, "tex tld sul sus sur") >= 0;
+}
+
 static PtxOperand *parse_operand(PtxInstruction *in)
 {
     PtxLexer *lexer = &in->reader->lexer;
-    if (ptx_accept(lexer, "{"))
-        return parse_list(in, "}");
+    if (ptx_accept(lexer, "{")) {
+        PtxOperand *list = parse_list(in, "}");
+        list->second = takes_coordinates(in) && ptx_accept(lexer, "|") ? parse_scalar(in) : NULL;
+        return list;
+    }
     bool is_call = !memcmp(in->text.start, "ca", 2);
     if (is_call && ptx_accept(lexer, "("))
         return parse_list(in, ")");
     bool is_address = ptx_accept(lexer, "[");
     PtxOperand *operand = parse_scalar(in);
     operand->is_address = is_address;
+    if (is_address && takes_coordinates(in) && ptx_accept(lexer, ","))
+        operand->second = ptx_accept(lexer, "{") ? parse_list(in, "}") : parse_scalar(in);
     if (is_address && ptx_at(lexer, ","))
-        ptx_decline(in); /* a tensor's coordinates */
+        ptx_decline(in); /* a tensor's coordinates, or a sampler */
     if (is_address)
         ptx_expect(lexer, "]");
     else if (ptx_accept(lexer, "|"))

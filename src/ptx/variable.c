@@ -140,6 +140,7 @@ void ptx_define_variable(PtxReader *reader, const PtxSymbol *symbol)
     variable->space = symbol->space;
     variable->align = declaration->align;
     variable->is_managed = declaration->is_managed;
+    variable->is_reference = declaration->type->family == PTX_HANDLE;
     variable->is_dynamic = is_shared && declaration->is_unsized;
     variable->size = declaration->is_unsized ? 0 : declaration->size;
     if (is_shared && variable->size > PTX_MAX_FRAME)

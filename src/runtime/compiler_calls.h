@@ -24,6 +24,10 @@ void __cudaRegisterVar(void **handle, const void *shadow, const char *address, c
                        int external, size_t size, int constant, int global);
 void __cudaRegisterManagedVar(void **handle, void **slot, const char *address, const char *name,
                               int external, size_t size, int constant, int global);
+void __cudaRegisterTexture(void **handle, const void *reference, const char *address,
+                           const char *name, int kind, int normalised, int external);
+void __cudaRegisterSurface(void **handle, const void *reference, const char *address,
+                           const char *name, int kind, int external);
 cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
                                        cudaStream_t *stream);
 cudaError_t __cudaGetKernel(cudaKernel_t *handle, const void *stub);

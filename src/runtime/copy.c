@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "runtime/array.h"
 #include "runtime/registry.h"
 
 /* How a copy or fill is ordered: in a stream, or as the blocking call does it. */
@@ -126,21 +127,13 @@ static Status check_side(struct cudaPitchedPtr side, struct cudaExtent extent)
 
 Status copy_describe(const struct cudaMemcpy3DParms *wanted, CUDA_MEMCPY3D *copy)
 {
-    static atomic_flag said = ATOMIC_FLAG_INIT;
     if (!wanted)
         return cudaErrorInvalidValue;
     *copy = (CUDA_MEMCPY3D){0};
     if (!wanted->extent.width || !wanted->extent.height || !wanted->extent.depth)
         return cudaSuccess;
-    if (wanted->srcArray || wanted->dstArray)
-        return error_unsupported(&said, "cudaMemcpy3D with an array");
     if (!is_direction(wanted->kind))
         return cudaErrorInvalidMemcpyDirection;
-    Status status = check_side(wanted->srcPtr, wanted->extent);
-    if (!status)
-        status = check_side(wanted->dstPtr, wanted->extent);
-    if (status)
-        return status;
     *copy = (CUDA_MEMCPY3D){
         .srcXInBytes = wanted->srcPos.x,
         .srcY = wanted->srcPos.y,
@@ -162,7 +155,11 @@ Status copy_describe(const struct cudaMemcpy3DParms *wanted, CUDA_MEMCPY3D *copy
         .Height = wanted->extent.height,
         .Depth = wanted->extent.depth,
     };
-    return cudaSuccess;
+    Status status = array_adjust_copy(wanted, copy);
+    struct cudaExtent bytes = {copy->WidthInBytes, copy->Height, copy->Depth};
+    if (!status && !wanted->srcArray)
+        status = check_side(wanted->srcPtr, bytes);
+    return status || wanted->dstArray ? status : check_side(wanted->dstPtr, bytes);
 }
 
 static struct cudaPitchedPtr side_told(CUmemorytype type, const void *host, CUdeviceptr device,

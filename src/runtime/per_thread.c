@@ -76,6 +76,61 @@ cudaError_t cudaMemcpy2DAsync_ptsz(void *to, size_t toPitch, const void *from, s
     return cudaMemcpy2DAsync(to, toPitch, from, fromPitch, width, height, kind, own(stream));
 }
 
+cudaError_t cudaMemcpy2DToArray_ptds(cudaArray_t to, size_t x, size_t y, const void *from,
+                                     size_t pitch, size_t width, size_t height,
+                                     enum cudaMemcpyKind kind)
+{
+    return finish(
+        cudaMemcpy2DToArrayAsync(to, x, y, from, pitch, width, height, kind, cudaStreamPerThread));
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync_ptsz(cudaArray_t to, size_t x, size_t y, const void *from,
+                                          size_t pitch, size_t width, size_t height,
+                                          enum cudaMemcpyKind kind, cudaStream_t stream)
+{
+    return cudaMemcpy2DToArrayAsync(to, x, y, from, pitch, width, height, kind, own(stream));
+}
+
+cudaError_t cudaMemcpy2DFromArray_ptds(void *to, size_t pitch, cudaArray_const_t from, size_t x,
+                                       size_t y, size_t width, size_t height,
+                                       enum cudaMemcpyKind kind)
+{
+    return finish(cudaMemcpy2DFromArrayAsync(to, pitch, from, x, y, width, height, kind,
+                                             cudaStreamPerThread));
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync_ptsz(void *to, size_t pitch, cudaArray_const_t from,
+                                            size_t x, size_t y, size_t width, size_t height,
+                                            enum cudaMemcpyKind kind, cudaStream_t stream)
+{
+    return cudaMemcpy2DFromArrayAsync(to, pitch, from, x, y, width, height, kind, own(stream));
+}
+
+cudaError_t cudaMemcpyToArray_ptds(cudaArray_t to, size_t x, size_t y, const void *from,
+                                   size_t bytes, enum cudaMemcpyKind kind)
+{
+    return finish(cudaMemcpyToArrayAsync(to, x, y, from, bytes, kind, cudaStreamPerThread));
+}
+
+cudaError_t cudaMemcpyToArrayAsync_ptsz(cudaArray_t to, size_t x, size_t y, const void *from,
+                                        size_t bytes, enum cudaMemcpyKind kind, cudaStream_t stream)
+{
+    return cudaMemcpyToArrayAsync(to, x, y, from, bytes, kind, own(stream));
+}
+
+cudaError_t cudaMemcpyFromArray_ptds(void *to, cudaArray_const_t from, size_t x, size_t y,
+                                     size_t bytes, enum cudaMemcpyKind kind)
+{
+    return finish(cudaMemcpyFromArrayAsync(to, from, x, y, bytes, kind, cudaStreamPerThread));
+}
+
+cudaError_t cudaMemcpyFromArrayAsync_ptsz(void *to, cudaArray_const_t from, size_t x, size_t y,
+                                          size_t bytes, enum cudaMemcpyKind kind,
+                                          cudaStream_t stream)
+{
+    return cudaMemcpyFromArrayAsync(to, from, x, y, bytes, kind, own(stream));
+}
+
 cudaError_t cudaMemcpy3D_ptds(const struct cudaMemcpy3DParms *copy)
 {
     return finish(cudaMemcpy3DAsync(copy, cudaStreamPerThread));

@@ -13,7 +13,13 @@
 
 enum { LINKED_WRAPPER = 2, FAT_BINARY_SIZES = 8, FAT_BINARY_HEADER = 16 };
 
-typedef enum { SYMBOL_KERNEL, SYMBOL_VARIABLE, SYMBOL_MANAGED, SYMBOL_KINDS } SymbolKind;
+typedef enum {
+    SYMBOL_KERNEL,
+    SYMBOL_VARIABLE,
+    SYMBOL_MANAGED,
+    SYMBOL_REFERENCE,
+    SYMBOL_KINDS
+} SymbolKind;
 
 typedef struct Symbol {
     struct Symbol *next;
@@ -212,6 +218,17 @@ bool registry_variable(const void *symbol, CUdeviceptr *address, size_t *size)
     return !error_record(status);
 }
 
+Status registry_reference(const void *reference, CUmodule *module, const char **name)
+{
+    pthread_mutex_lock(&context_lock);
+    const Symbol *found = find(SYMBOL_REFERENCE, reference);
+    Status status =
+        found ? module_of(context_of_thread, found->image, module) : CUDA_ERROR_NOT_FOUND;
+    *name = found ? found->name : NULL;
+    pthread_mutex_unlock(&context_lock);
+    return status;
+}
+
 /* Without a device a variable gets plain memory, so that the program lives to hear of the error
  * from its first CUDA call. */
 static void bind_managed(Context *context, Image *image)
@@ -319,6 +336,19 @@ void __cudaRegisterManagedVar(void **handle, void **slot, const char *address, c
     add(handle, SYMBOL_MANAGED, slot, name, size);
 }
 
+void __cudaRegisterTexture(void **handle, const void *reference, const char *address,
+                           const char *name, int kind, int normalised, int external)
+{
+    (void)address, (void)kind, (void)normalised, (void)external;
+    add(handle, SYMBOL_REFERENCE, reference, name, 0);
+}
+
+void __cudaRegisterSurface(void **handle, const void *reference, const char *address,
+                           const char *name, int kind, int external)
+{
+    __cudaRegisterTexture(handle, reference, address, name, kind, 0, external);
+}
+
 char __cudaInitModule(void **handle)
 {
     Image *image = (Image *)handle;
@@ -361,6 +391,8 @@ void __cudaUnregisterFatBinary(void **handle)
     for (int kind = 0; kind < SYMBOL_KINDS; kind++) {
         for (Symbol *symbol = image->symbols[kind], *next; symbol; symbol = next) {
             next = symbol->next;
+            if (kind == SYMBOL_REFERENCE)
+                texture_forget_reference(symbol->host);
             free(symbol);
         }
     }

@@ -4,17 +4,23 @@
 #define HEDDLE_RUNTIME_REGISTRY_H
 
 #include "runtime/context.h"
+#include "runtime/texture.h"
 #include "support/diagnostic.h"
 
 /* These record a failure as the last error. The two without a context enter the thread's. */
 CUfunction registry_load_kernel(Context *context, const void *stub);
 bool registry_variable(const void *symbol, CUdeviceptr *address, size_t *size);
 
+/* Where a texture or surface reference is, in the context that the thread has entered. */
+Status registry_reference(const void *reference, CUmodule *module, const char **name);
+
 static inline CUfunction registry_kernel(const void *stub)
 {
     Context *context = context_enter();
     if (!context)
         return NULL;
+    if (texture_references_are_bound)
+        texture_refresh_references(context);
     CUfunction function = pointer_map_get(&context->kernels, stub);
     return function ? function : registry_load_kernel(context, stub);
 }

@@ -157,8 +157,8 @@ static void unsupported_instruction_spoils_only_its_function(void **state)
 {
     (void)state;
     static const char *const cases[][3] = {
-        {"8.3", "tex.1d.v4.f32.s32 {%r, %r, %r, %r}, [t, {%r}];",
-         "a.ptx:3: tex.1d.v4.f32.s32 is not"},
+        {"8.3", "tex.2dms.v4.f32.s32 {%r, %r, %r, %r}, [t, {%r}];",
+         "a.ptx:3: tex.2dms.v4.f32.s32 is not"},
         {"8.3", "add.novel.s32 %r, %r, %r;", "add.novel.s32 is not supported"},
         {"8.3", "mov.u32 %r, %pm0;", "%pm0 is not supported"},
         {"8.3", "call absent;", "nothing defines absent"},

@@ -1,0 +1,2 @@
+/* Old programs include this. All that it held comes with the runtime. */
+#include "cuda_runtime.h"
