@@ -62,3 +62,8 @@ $(TRIDIAG_BENCH): $(BUILD)/obj/bench/tridiag/compare.o $(BUILD)/obj/apps/tridiag
 .PHONY: bench-tridiag
 bench-tridiag: $(TRIDIAG_BENCH)
 	$(if $(APP_NVCC),,HEDDLE_DEVICE=cpu) $< $(BENCH_FLAGS)
+
+TESTS += test-apps
+test-apps: all
+	tests/apps/run $(HEDDLE)
+tidy/tests/apps/samples/caller.c: HEDDLE_CFLAGS += -Iapps/tridiag/library

@@ -19,6 +19,7 @@ template <typename Real> struct Sweep {
     Real *out, load;
     double tolerance;
     double *errors; /* that of the sweep before, and then this one's, which starts as 0 */
+    bool upwards; /* every other sweep, so that it starts with what the cache still holds */
 };
 
 static __host__ __device__ bool goes_on(double error, double tolerance)
@@ -44,12 +45,13 @@ template <typename Real> static __device__ void record_largest(Real change, doub
 
 /* A sweep that finds the one before to be the last does nothing, so the host need not wait for
  * each. */
-template <typename Real, bool HAS_LOADS, bool STREAMS>
+template <typename Real, bool HAS_LOADS>
 static __global__ void __launch_bounds__(BLOCK) sweep(Sweep<Real> job)
 {
     constexpr int STRIP = STRIP_BYTES / sizeof(Real);
     const int x = blockIdx.x * BLOCK + threadIdx.x;
-    const int y = 1 + (blockIdx.z * gridDim.y + blockIdx.y) * STRIP;
+    const int strip = blockIdx.z * gridDim.y + blockIdx.y;
+    const int y = 1 + (job.upwards ? gridDim.z * gridDim.y - 1 - strip : strip) * STRIP;
     const ptrdiff_t pitch = job.pitch, start = y * pitch + x;
     Real change = 0;
     if (x < (job.columns + WARP - 1) / WARP * WARP && y < job.rows - 1 &&
@@ -63,10 +65,7 @@ static __global__ void __launch_bounds__(BLOCK) sweep(Sweep<Real> job)
             const Real sum = __ldg(job.in + i + 1) + __ldg(job.in + i - 1) + up + down;
             const Real relaxed = Real(0.25) * (sum + (HAS_LOADS ? __ldg(job.loads + i) : job.load));
             const Real next = is_inner_column && y + row < job.rows - 1 ? relaxed : old;
-            if (STREAMS)
-                __stcs(job.out + i, next);
-            else
-                job.out[i] = next;
+            job.out[i] = next;
             change = fmax(change, fabs(next - old));
             up = old;
             old = down;
@@ -98,9 +97,6 @@ Grid grid_create(GridShape shape)
     grid.next = create_array(&grid);
     grid.loads = shape.has_loads ? create_array(&grid) : NULL;
     grid.errors = (double *)device_allocate(GRID_MOST_SWEEPS + 1, sizeof(double));
-    int cache;
-    DEVICE_CHECK(cudaDeviceGetAttribute(&cache, cudaDevAttrL2CacheSize, 0));
-    grid.streams = 2 * grid.bytes > (size_t)cache;
     return grid;
 }
 
@@ -146,13 +142,11 @@ template <typename Real> static void launch(const Grid *grid, int index, double 
                    strips = (shape->rows - 2 + strip - 1) / strip;
     const unsigned layers = (strips + MOST_BLOCKS_Y - 1) / MOST_BLOCKS_Y;
     const dim3 blocks((shape->columns + BLOCK - 1) / BLOCK, (strips + layers - 1) / layers, layers);
-    void (*const kernels[2][2])(Sweep<Real>) = {
-        {sweep<Real, false, false>, sweep<Real, false, true>},
-        {sweep<Real, true, false>, sweep<Real, true, true>}};
     Sweep<Real> job = {(int)shape->rows,      (int)shape->columns, grid->pitch,
                        (Real *)grid->current, (Real *)grid->loads, (Real *)grid->next,
-                       (Real)shape->load,     tolerance,           grid->errors + index};
-    kernels[shape->has_loads][grid->streams]<<<blocks, BLOCK>>>(job);
+                       (Real)shape->load,     tolerance,           grid->errors + index, index % 2 == 1};
+    auto kernel = shape->has_loads ? sweep<Real, true> : sweep<Real, false>;
+    kernel<<<blocks, BLOCK>>>(job);
 }
 
 static void swap(Grid *grid)

@@ -22,7 +22,6 @@ typedef struct {
     size_t pitch, bytes; /* elements from row to row, and the size of an array with its padding */
     void *current, *next, *loads;
     double *errors;
-    bool streams; /* the arrays are too large for the cache */
 } Grid;
 
 /* All zeros. */

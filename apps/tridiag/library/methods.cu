@@ -4,28 +4,48 @@
 #include "tridiag/library/partition.cuh"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_SHARED_BYTES = 48 << 10, WORK_ALIGNMENT = 256 };
 
+/* From about so many systems, Thomas is faster than the partition method. */
+enum { LANES_PER_CORE = 16, LANES_PER_MULTIPROCESSOR = 96 };
+
 /* Thomas does the least work, but needs enough systems to fill the device. */
-static bool suits_thomas(size_t size, size_t systems, int processors)
+static bool suits_thomas(size_t size, size_t systems, unsigned lanes)
 {
-    return size <= PIECE || systems >= 16u * processors;
+    return size <= PIECE || systems >= lanes;
 }
 
-static TridiagMethod choose_method(size_t size, size_t systems, int processors)
+static TridiagMethod choose_method(size_t size, size_t systems, unsigned lanes)
 {
-    if (suits_thomas(size, systems, processors))
+    if (suits_thomas(size, systems, lanes))
         return TRIDIAG_THOMAS;
-    /* While the device is not full, the fewest steps win. */
-    if (size <= PCR_MOST_ROWS && size * systems <= 256u * processors)
+    /* While the device is far from full, the fewest steps win. */
+    if (size <= PCR_MOST_ROWS && size * systems <= 8 * (size_t)lanes)
         return TRIDIAG_PCR;
     return TRIDIAG_PARTITION;
 }
 
+/* A CPU reports some GPU's multiprocessors, and only its name tells how many threads it has. */
+static cudaError_t count_lanes(unsigned *lanes)
+{
+    static thread_local int device_described = -1;
+    static thread_local cudaDeviceProp properties;
+    int device;
+    cudaError_t error = cudaGetDevice(&device);
+    if (!error && device != device_described)
+        error = cudaGetDeviceProperties(&properties, device);
+    device_described = error ? -1 : device;
+    const char *threads = strstr(properties.name, " thread") ? strrchr(properties.name, '(') : NULL;
+    *lanes = threads ? LANES_PER_CORE * strtoul(threads + 1, NULL, 10)
+                     : LANES_PER_MULTIPROCESSOR * properties.multiProcessorCount;
+    return error;
+}
+
 /* One pass through a method. With no work space it launches nothing, and only counts the bytes. */
 template <typename Batch, typename Real = typename Batch::Real> struct Solver {
-    int processors;
+    unsigned lanes;
     char *work;
     cudaStream_t stream;
     size_t used;
@@ -75,7 +95,7 @@ template <typename Batch, typename Real = typename Batch::Real> struct Solver {
         Batch ends = take_batch(batch, 2 * pieces, false);
         launch(partition_reduce<Batch>, batch.blocks(pieces), BLOCK, 0, batch, ends);
         /* Not PCR: it rounds neighbours independently, and these are tied tightly in pairs. */
-        solve(suits_thomas(ends.size, ends.systems, processors) ? TRIDIAG_THOMAS
+        solve(suits_thomas(ends.size, ends.systems, lanes) ? TRIDIAG_THOMAS
                                                                 : TRIDIAG_PARTITION,
               ends);
         launch(partition_fill<Batch>, batch.blocks(pieces), BLOCK, 0, batch, ends);
@@ -150,7 +170,7 @@ static size_t run(const TridiagPlan *plan, const TridiagArrays *arrays, cudaStre
 {
     size_t used = 0;
     with_batch(&plan->problem, arrays, [&](auto batch) {
-        Solver<decltype(batch)> solver = {plan->processors, (char *)plan->work, stream, 0};
+        Solver<decltype(batch)> solver = {plan->lanes, (char *)plan->work, stream, 0};
         solver.solve(plan->problem.method, batch);
         used = solver.used;
     });
@@ -160,15 +180,12 @@ static size_t run(const TridiagPlan *plan, const TridiagArrays *arrays, cudaStre
 static cudaError_t prepare(TridiagPlan *plan)
 {
     const TridiagArrays none = {};
-    int device;
-    cudaError_t error = cudaGetDevice(&device);
-    if (!error)
-        error = cudaDeviceGetAttribute(&plan->processors, cudaDevAttrMultiProcessorCount, device);
+    cudaError_t error = count_lanes(&plan->lanes);
     if (error)
         return error;
     if (plan->problem.method == TRIDIAG_AUTO)
         plan->problem.method =
-            choose_method(plan->problem.size, plan->problem.systems, plan->processors);
+            choose_method(plan->problem.size, plan->problem.systems, plan->lanes);
     error = cudaMalloc(&plan->work, run(plan, &none, NULL) + 1);
     return error ? error
                  : cudaMalloc(&plan->norms, plan->problem.systems * NORM_COUNT * sizeof(double));
@@ -223,7 +240,7 @@ TridiagStatus tridiag_measure(TridiagPlan *plan, const TridiagArrays *device, cu
     with_batch(&plan->problem, device, [&](auto batch) {
         /* Enough threads to fill the device, and no more, since each ends with atomics. */
         unsigned parts =
-            min((batch.size + PIECE - 1) / PIECE, 1024u * plan->processors / batch.systems + 1);
+            min((batch.size + PIECE - 1) / PIECE, 8 * plan->lanes / batch.systems + 1);
         measure_norms<<<batch.blocks(parts), BLOCK, 0, stream>>>(batch, parts,
                                                                  (long long *)plan->norms);
     });
