@@ -68,7 +68,7 @@ test_jacobi_stops_at_the_tolerance() {
 }
 
 test_jacobi_formats() {
-    heddle-jacobi --rows 3 --columns 4 --sweeps 1 --precision float --out u.{npy,png,VTK,vti}
+    heddle-jacobi --rows 3 --columns 4 --sweeps 1 --precision float --out=u.{npy,png,VTK,vti}
     local values='1 1 1 1 0 0.25 0.25 0 0 0 0 0'
     grep -qa "'descr': '<f4', 'fortran_order': False, 'shape': (3, 4)" u.npy
     [ "$(od -An -v -j128 -tf4 u.npy | xargs)" = "$values" ]

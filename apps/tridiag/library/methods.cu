@@ -95,8 +95,7 @@ template <typename Batch, typename Real = typename Batch::Real> struct Solver {
         Batch ends = take_batch(batch, 2 * pieces, false);
         launch(partition_reduce<Batch>, batch.blocks(pieces), BLOCK, 0, batch, ends);
         /* Not PCR: it rounds neighbours independently, and these are tied tightly in pairs. */
-        solve(suits_thomas(ends.size, ends.systems, lanes) ? TRIDIAG_THOMAS
-                                                                : TRIDIAG_PARTITION,
+        solve(suits_thomas(ends.size, ends.systems, lanes) ? TRIDIAG_THOMAS : TRIDIAG_PARTITION,
               ends);
         launch(partition_fill<Batch>, batch.blocks(pieces), BLOCK, 0, batch, ends);
     }
@@ -239,8 +238,7 @@ TridiagStatus tridiag_measure(TridiagPlan *plan, const TridiagArrays *device, cu
     cudaMemsetAsync(plan->norms, 0, bytes, stream);
     with_batch(&plan->problem, device, [&](auto batch) {
         /* Enough threads to fill the device, and no more, since each ends with atomics. */
-        unsigned parts =
-            min((batch.size + PIECE - 1) / PIECE, 8 * plan->lanes / batch.systems + 1);
+        unsigned parts = min((batch.size + PIECE - 1) / PIECE, 8 * plan->lanes / batch.systems + 1);
         measure_norms<<<batch.blocks(parts), BLOCK, 0, stream>>>(batch, parts,
                                                                  (long long *)plan->norms);
     });

@@ -25,7 +25,7 @@ typedef enum {
 
 struct TridiagPlan {
     TridiagProblem problem; /* its method is never TRIDIAG_AUTO */
-    unsigned lanes; /* how many threads keep the device busy */
+    unsigned lanes;         /* how many threads keep the device busy */
     void *work;
     double *norms; /* norms[norm * systems + system] */
 };

@@ -52,8 +52,10 @@ int main(void)
             solve_mixed_batch(&problem);
     TridiagPlan *plan;
     EXPECT(tridiag_plan_create(&(TridiagProblem){.systems = 1}, &plan) == TRIDIAG_INVALID);
-    EXPECT(tridiag_plan_create(&(TridiagProblem){.size = -1, .systems = 9}, &plan) == TRIDIAG_INVALID);
-    EXPECT(tridiag_solve(&(TridiagProblem){.size = 1, .systems = 1}, &(TridiagArrays){0}, NULL) == TRIDIAG_INVALID);
+    EXPECT(tridiag_plan_create(&(TridiagProblem){.size = -1, .systems = 9}, &plan) ==
+           TRIDIAG_INVALID);
+    EXPECT(tridiag_solve(&(TridiagProblem){.size = 1, .systems = 1}, &(TridiagArrays){0}, NULL) ==
+           TRIDIAG_INVALID);
     puts("all as expected");
     return 0;
 }
