@@ -33,7 +33,7 @@ bool geometry_move(const Case *problem, const int from[3], int direction, int st
     for (int axis = 0; axis < 3; axis++) {
         to[axis] = from[axis] + steps * lbm_velocity(direction, axis);
         if (is_periodic(problem, axis))
-            to[axis] = lbm_wrap(to[axis], problem->size[axis]);
+            to[axis] = (to[axis] + problem->size[axis]) % problem->size[axis];
         inside &= to[axis] >= 0 && to[axis] < problem->size[axis];
     }
     return inside;

@@ -62,10 +62,11 @@ typedef struct {
     size_t stride; /* from array to array */
 } LbmGrid;
 
-/* For a coordinate that is at most one beyond its range. */
-LBM_INLINE int lbm_wrap(int coordinate, int period)
+/* A coordinate after 0 or 1 steps of c. */
+LBM_INLINE int lbm_move(int coordinate, int c, int steps, int period)
 {
-    return coordinate < 0 ? period - 1 : coordinate < period ? coordinate : 0;
+    int moved = coordinate + c * steps;
+    return c < 0 && moved < 0 ? period - 1 : c > 0 && moved >= period ? 0 : moved;
 }
 
 LBM_INLINE int lbm_index(const LbmGrid *grid, int x, int y, int z)
@@ -73,14 +74,12 @@ LBM_INLINE int lbm_index(const LbmGrid *grid, int x, int y, int z)
     return (z * grid->period[1] + y) * grid->pitch + x;
 }
 
-/* The index of the node at `at + steps * c`, for steps of -1, 0 or 1. */
+/* The index of the node at `at + steps * c`, for 0 or 1 steps. */
 LBM_INLINE int lbm_neighbour(const LbmGrid *grid, const int at[3], int direction, int steps)
 {
     int moved[3];
-    for (int axis = 0; axis < 3; axis++) {
-        int c = lbm_velocity(direction, axis);
-        moved[axis] = c ? lbm_wrap(at[axis] + steps * c, grid->period[axis]) : at[axis];
-    }
+    for (int axis = 0; axis < 3; axis++)
+        moved[axis] = lbm_move(at[axis], lbm_velocity(direction, axis), steps, grid->period[axis]);
     return lbm_index(grid, moved[0], moved[1], moved[2]);
 }
 
@@ -89,7 +88,7 @@ LBM_INLINE int lbm_neighbour(const LbmGrid *grid, const int at[3], int direction
 LBM_INLINE size_t lbm_arriving(const LbmGrid *grid, const int at[3], int direction, int parity)
 {
     size_t array = (size_t)(parity ? lbm_opposite(direction) : direction);
-    return array * grid->stride + (size_t)lbm_neighbour(grid, at, direction, -parity);
+    return array * grid->stride + (size_t)lbm_neighbour(grid, at, lbm_opposite(direction), parity);
 }
 
 LBM_INLINE size_t lbm_leaving(const LbmGrid *grid, const int at[3], int direction, int parity)

@@ -114,7 +114,7 @@ template <typename Real> struct Forces {
 #pragma unroll
         for (int i = 1; i < Q; i += 2) {
             Real rise = Real(lbm_weight(Q, i)) * (potential[lbm_neighbour(&grid, at, i, 1)] -
-                                                  potential[lbm_neighbour(&grid, at, i, -1)]);
+                                                  potential[lbm_neighbour(&grid, at, i + 1, 1)]);
 #pragma unroll
             for (int axis = 0; axis < 3; axis++)
                 gradient[axis] = add_signed(gradient[axis], lbm_velocity(i, axis), rise);

@@ -12,14 +12,15 @@ static __global__ void __launch_bounds__(LBM_BLOCK)
                        Model collide, int step, int *failed_step)
 {
     int at[3] = {int(blockIdx.x * blockDim.x + threadIdx.x), int(blockIdx.y), int(blockIdx.z)};
-    if (at[0] >= grid.size[0] || (solid && solid[lbm_neighbour(&grid, at, 0, 0)]))
+    int own = lbm_index(&grid, at[0], at[1], at[2]);
+    if (at[0] >= grid.size[0] || (solid && solid[own]))
         return;
 
     int index[Model::Q];
     typename Model::Real f[Model::SPECIES][Model::Q];
 #pragma unroll
     for (int i = 0; i < Model::Q; i++) {
-        index[i] = lbm_neighbour(&grid, at, i, -(step & 1));
+        index[i] = lbm_neighbour(&grid, at, lbm_opposite(i), step & 1);
 #pragma unroll
         for (int species = 0; species < Model::SPECIES; species++)
             f[species][i] = arrays.of[species][i][index[i]];
