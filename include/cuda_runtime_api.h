@@ -51,6 +51,7 @@ cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribu
 
 /* The current device. */
 cudaError_t cudaSetDevice(int device);
+cudaError_t cudaSetValidDevices(int *devices, int count);
 cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaInitDevice(int device, unsigned int deviceFlags, unsigned int flags);
 cudaError_t cudaSetDeviceFlags(unsigned int flags);
@@ -195,6 +196,7 @@ cudaError_t __HEDDLE_PTSZ(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t 
                           unsigned int flags __HEDDLE_OR(0));
 cudaError_t __HEDDLE_PTSZ(cudaStreamGetFlags, cudaStream_t stream, unsigned int *flags);
 cudaError_t __HEDDLE_PTSZ(cudaStreamGetPriority, cudaStream_t stream, int *priority);
+cudaError_t __HEDDLE_PTSZ(cudaStreamGetDevice, cudaStream_t stream, int *device);
 cudaError_t __HEDDLE_PTSZ(cudaStreamGetId, cudaStream_t stream, unsigned long long *id);
 cudaError_t __HEDDLE_PTSZ(cudaStreamIsCapturing, cudaStream_t stream,
                           enum cudaStreamCaptureStatus *status);

@@ -160,6 +160,18 @@ Context *context_select(int device)
     return context_of_thread = context;
 }
 
+/* No device here is ever taken, so the first of the list is the one. */
+cudaError_t cudaSetValidDevices(int *devices, int count)
+{
+    if (count < 0 || (count && !devices))
+        return error_record(cudaErrorInvalidValue);
+    for (int i = 0; i < count; i++)
+        if (!context_start_device(devices[i]))
+            return error_last;
+    device_of_thread = count ? devices[0] : 0;
+    return cudaSuccess;
+}
+
 /* A handle stays current in other threads when its device is reset, so this knows it then too. */
 static Context *primary_with_handle(CUcontext handle)
 {

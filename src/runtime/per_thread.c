@@ -224,6 +224,11 @@ cudaError_t cudaStreamGetPriority_ptsz(cudaStream_t stream, int *priority)
     return cudaStreamGetPriority(own(stream), priority);
 }
 
+cudaError_t cudaStreamGetDevice_ptsz(cudaStream_t stream, int *device)
+{
+    return cudaStreamGetDevice(own(stream), device);
+}
+
 cudaError_t cudaStreamGetId_ptsz(cudaStream_t stream, unsigned long long *id)
 {
     return cudaStreamGetId(own(stream), id);

@@ -46,6 +46,17 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority)
     return IN_CONTEXT(driver.cuStreamGetPriority(stream, priority));
 }
 
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int *device)
+{
+    CUcontext owner;
+    if (IN_CONTEXT(driver.cuStreamGetCtx(stream, &owner)) ||
+        error_record(driver.cuCtxPushCurrent(owner)))
+        return error_last;
+    Status status = driver.cuCtxGetDevice(device);
+    driver.cuCtxPopCurrent(&owner);
+    return error_record(status);
+}
+
 cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id)
 {
     return IN_CONTEXT(driver.cuStreamGetId(stream, id));

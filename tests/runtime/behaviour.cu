@@ -162,6 +162,15 @@ static void peers()
 {
     int *first = new_int(), *second, value = 7;
     cudaPitchedPtr volume;
+    cudaStream_t stream;
+    int device = 1;
+    std::thread([&] {
+        OK(cudaSetValidDevices(&device, 1));
+        OK(cudaStreamCreate(&stream));
+    }).join();
+    device = -1;
+    OK(cudaStreamGetDevice(stream, &device));
+    EQUAL(device, 1);
     OK(cudaSetDevice(1));
     OK(cudaMalloc3D(&volume, make_cudaExtent(sizeof value, 2, 2)));
     OK(cudaMalloc(&second, sizeof value));
