@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char digits[] = "0123456789";
+
 static bool is_blank(char letter)
 {
     return letter == ' ' || letter == '\t';
@@ -69,7 +71,6 @@ void cells_free(Cells *cells)
 /* Where digits in groups of three, as in "-12,345,678", end; null if they are not so. */
 static const char *skip_groups(const char *text, char mark)
 {
-    static const char digits[] = "0123456789";
     text += strspn(text, "+-");
     size_t lead = strspn(text, digits);
     if (lead < 1 || lead > 3 || *text == '0' || text[lead] != mark)
@@ -96,7 +97,24 @@ static bool convert(const char *cell, char decimal, bool grouped, double *number
     return !*cell && text_to_number(plain, number);
 }
 
-Spelling cell_to_number(const char *cell, double *number)
+/* Drops the no-break spaces that part groups of three digits. Null if there are none, or others. */
+static const char *ungroup(const char *cell, char *plain, size_t room)
+{
+    size_t length = 0;
+    bool dropped = false;
+    while (*cell && length + 1 < room) {
+        int gap = !strncmp(cell, "\u00A0", 2) ? 2 : !strncmp(cell, "\u202F", 3) ? 3 : 0;
+        if (gap && strspn(cell + gap, digits) != 3)
+            return NULL;
+        dropped |= gap > 0;
+        cell += gap;
+        plain[length++] = *cell++;
+    }
+    plain[length] = '\0';
+    return dropped && !*cell ? plain : NULL;
+}
+
+static Spelling read_spelling(const char *cell, double *number)
 {
     const char *first = strpbrk(cell, ".,");
     if (!first)
@@ -111,4 +129,12 @@ Spelling cell_to_number(const char *cell, double *number)
     if (!grouped && end && !*end)
         return comma ? SPELLING_COMMA_OR_THOUSANDS : SPELLING_POINT_OR_THOUSANDS;
     return comma ? SPELLING_COMMA : SPELLING_POINT;
+}
+
+Spelling cell_to_number(const char *cell, double *number)
+{
+    char plain[64];
+    Spelling spelling = read_spelling(cell, number);
+    return spelling || !ungroup(cell, plain, sizeof plain) ? spelling
+                                                           : read_spelling(plain, number);
 }

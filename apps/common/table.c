@@ -50,11 +50,12 @@ static bool is_comment(const char *line)
     return (*line == '#' || *line == '%') && !is_spreadsheet_error(line);
 }
 
-/* Nothing but separators, or a rule. */
+/* Nothing but separators; or a rule, or the fence around pasted text. */
 static bool is_empty(const char *line)
 {
     return !line[strspn(line, " \t\f,;|\"\xC2\xA0")] ||
-           (!line[strspn(line, " \t|+-=:")] && (strstr(line, "--") || strstr(line, "==")));
+           (!line[strspn(line, " \t|+-=:")] && (strstr(line, "--") || strstr(line, "=="))) ||
+           !strncmp(line, "```", 3);
 }
 
 typedef struct {
@@ -324,6 +325,20 @@ static size_t read_preamble(Reader *reader, Line *lines)
     return count;
 }
 
+/* Such as "[m],[s]" or "-,-". Bare words could as well be a faulty row. */
+static bool holds_units(const char *line)
+{
+    bool bracketed = false;
+    for (; *line; line++) {
+        if (!bracketed && !strchr("([ \t,;|\"-", *line))
+            return false;
+        if (!bracketed && strchr("([", *line) && line[1] >= '0' && line[1] <= '9' && line[2] != '/')
+            return false;
+        bracketed = strchr("([", *line) || (bracketed && !strchr(")]", *line));
+    }
+    return true;
+}
+
 /* Settles the layout, and returns the index of the first row. */
 static size_t find_layout(Reader *reader, const Line *lines, size_t count)
 {
@@ -334,10 +349,13 @@ static size_t find_layout(Reader *reader, const Line *lines, size_t count)
     while (!has_header && first < count &&
            !is_mostly_numbers(best_census(reader, lines[first].text)))
         first++;
+    size_t header = first - 1;
+    if (has_header && first + 1 < count && holds_units(lines[first].text))
+        first++;
     if (first == count)
         text_fail(reader->file, "there are no rows of numbers down to here");
     if (has_header) {
-        take_header(reader, lines[first - 1], lines[first].text);
+        take_header(reader, lines[header], lines[first].text);
         return first;
     }
     take_positions(reader, lines[first]);

@@ -31,6 +31,8 @@ test_tables_as_people_save_them() {
     reads_as_usual "a,b,c,d\r${rows//\\n/\\r}"
     reads_as_usual "\xEF\xBB\xBFA,B,C,D\r\n${rows//\\n/\\r\\n,,,\\r\\n\\r\\n}"
     reads_as_usual "Beam 7, second try,,,\n2024\n\na,b,c,d\n$rows"
+    reads_as_usual "\`\`\`csv\na,b,c,d\n[W/m],(1/s),-,-\n$rows\`\`\`\n"
+    reads_as_usual '0;2\xC2\xA0500;1\xE2\x80\xAF000,0;4\xC2\xA0500\n1;4;1;12\n-1;3;0;7\n'
     reads_as_usual "A title alone\n$rows"
     reads_as_usual '# d c b a\n4.5,1,2.5,0\n12,1,4,1 # the middle\n7,0,3,-1'
     reads_as_usual 'sep=;\nd;b;a;c\n4,5;2,500;0;1\n12;4;1;1\n7;3;\xE2\x88\x921;0\n'
@@ -69,11 +71,12 @@ test_malformed_and_ambiguous_tables() {
 }
 
 test_help_and_bad_options() {
-    for command in heddle-{jacobi,tridiag}{,' validate',' bench'}; do
-        $command --help >help
-        grep -q "^  ${command% *} " help
-        fails 2 'no option --nonsense' $command --nonsense
-        fails 2 'needs a value' $command --json
+    for words in heddle-{jacobi,tridiag}{,' validate',' bench'}; do
+        read -ra command <<<"$words"
+        "${command[@]}" --help >help
+        grep -q "^  ${command[0]} " help
+        fails 2 'no option --nonsense' "${command[@]}" --nonsense
+        fails 2 'needs a value' "${command[@]}" --json
     done
     fails 2 "'12x' is not a whole number" heddle-jacobi --rows 12x
     fails 2 "'4.5' is not a whole number" heddle-jacobi --rows=4.5

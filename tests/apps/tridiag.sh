@@ -22,6 +22,12 @@ test_tridiag_without_dominance() {
     done
 }
 
+test_tridiag_huge_unknown_excuses_no_other() {
+    printf '0,1e-20,1,1\n1,1,0,2\n0,1,0,1e30\n' >in.csv
+    heddle-tridiag in.csv --method thomas >x
+    near 1e-15 x 1 1 1e30
+}
+
 test_tridiag_refuses_singular_systems() {
     printf '0,1,1,1\n1,1,0,2\n' >exact.csv
     printf '0,0,0,0\n' >zero.csv

@@ -84,6 +84,23 @@ double careful_sensitivity(const CarefulSystem *system, Wide *from_top)
     return isnan(sum) ? INFINITY : (double)sum;
 }
 
+double careful_row_error(const CarefulSystem *system)
+{
+    Wide worst = 0, above = 0, own = get(system, system->arrays->x, 0);
+    for (size_t i = 0; i < system->problem->size; i++) {
+        WideRow row = get_row(system, i);
+        Wide below = i + 1 < system->problem->size ? get(system, system->arrays->x, i + 1) : 0;
+        Wide left = row.a * above, middle = row.b * own, right = row.c * below;
+        Wide residual = fabsl(row.d - left - middle - right);
+        Wide total = fabsl(row.d) + fabsl(left) + fabsl(middle) + fabsl(right);
+        if (residual > worst * total)
+            worst = residual / total;
+        above = own;
+        own = below;
+    }
+    return (double)worst;
+}
+
 static WideRow get_scaled_row(const CarefulSystem *system, size_t i)
 {
     WideRow row = get_row(system, i);

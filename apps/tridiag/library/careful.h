@@ -19,6 +19,9 @@ bool careful_is_finite(const CarefulSystem *system);
  * share. No scaling of rows or unknowns alters it. Infinite if the matrix is singular. */
 double careful_sensitivity(const CarefulSystem *system, long double *work);
 
+/* The largest residual of a row, over the sum of the magnitudes of that row's own terms. */
+double careful_row_error(const CarefulSystem *system);
+
 /* Gaussian elimination with scaled partial pivoting. False at a zero pivot. */
 bool careful_solve(const CarefulSystem *system, long double *work);
 

@@ -58,11 +58,22 @@ static double ratio(long double residual, long double scale)
     return residual == 0 ? 0 : isfinite(scale) ? (double)(residual / scale) : NAN;
 }
 
+static double allowed_error(const Check *check)
+{
+    bool is_float = check->plan->problem.precision == TRIDIAG_FLOAT;
+    return ALLOWED_EPSILONS * (is_float ? FLT_EPSILON : DBL_EPSILON);
+}
+
+/* Negative if some row is not dominant. */
+static double margin_of(const Check *check, size_t system)
+{
+    return 1 - 2 * (double)norm_of(check, system, NORM_OFF_DIAGONAL);
+}
+
 /* Rows are also judged on their own scale, or one large row would excuse all the others. */
 static bool is_accurate(const Check *check, size_t system)
 {
-    bool is_float = check->plan->problem.precision == TRIDIAG_FLOAT;
-    double limit = ALLOWED_EPSILONS * (is_float ? FLT_EPSILON : DBL_EPSILON);
+    double limit = allowed_error(check);
     long double x = norm_of(check, system, NORM_X);
     double plain = ratio(norm_of(check, system, NORM_RESIDUAL),
                          norm_of(check, system, NORM_MATRIX) * x + norm_of(check, system, NORM_D));
@@ -99,7 +110,10 @@ static TridiagStatus examine(Check *check, size_t index)
     outcome->condition = careful_sensitivity(&system, check->work);
     if (outcome->condition * DBL_EPSILON >= 1)
         return TRIDIAG_SINGULAR;
-    outcome->pivoted = !is_accurate(check, index);
+    /* With no dominance to hold them down, a few huge and wrong unknowns can excuse the rest. */
+    outcome->pivoted =
+        !is_accurate(check, index) || (margin_of(check, index) < -clear_dominance &&
+                                       careful_row_error(&system) > allowed_error(check));
     return outcome->pivoted && !careful_solve(&system, check->work) ? TRIDIAG_SINGULAR : TRIDIAG_OK;
 }
 
@@ -115,7 +129,7 @@ static TridiagStatus examine_all(Check *check)
     TridiagStatus status = tridiag_measure(check->plan, check->device, check->stream, check->norms);
     for (size_t system = 0; system < check->plan->problem.systems && !status; system++) {
         TridiagOutcome *outcome = &check->outcomes[system];
-        double margin = 1 - 2 * (double)norm_of(check, system, NORM_OFF_DIAGONAL);
+        double margin = margin_of(check, system);
         *outcome = (TridiagOutcome){.condition = 1 / margin};
         if (is_accurate(check, system) && margin >= clear_dominance)
             continue;
