@@ -5,7 +5,8 @@
  * the source's branches. When lanes disagree, the gang drops into the chain: masked copies of the
  * blocks in their order, each skipped unless lanes wait for it. The chain climbs back to the
  * unmasked code as soon as all lanes wait for one block. Copies are written only on demand, so
- * code that all lanes always reach together has no masked copy.
+ * code that all lanes always reach together has no masked copy. A short `if` has a chain of its
+ * own, since each passage to the long one moves every live value.
  *
  * A loop has an unmasked copy with a chain of its own for the rest of a trip, and then a masked
  * copy. A region that starts inside a loop finishes that trip in a copy of its own, so every loop
@@ -408,8 +409,62 @@ static void write_loop(const Writer *writer, Chain *chain, const IrLoop *loop)
     chain->open = fork.other;
 }
 
+static void write_awaited(const Writer *writer, Chain *chain, const IrBlock *block)
+{
+    if (!awaits(chain, block))
+        return;
+    Fork fork = write_masked(writer, chain, block);
+    ir_jump(writer->to, fork.other);
+    chain->open = fork.other;
+}
+
+static void write_both(const Writer *writer, Chain *chain, const IrBlock *block)
+{
+    write_awaited(writer, chain, block);
+    if (writer->emitter->unmasked[block->index])
+        write_unmasked(writer, chain, block);
+    writer->emitter->unmasked[block->index] = NULL;
+}
+
+/* The block where all ways from `head` soon meet, if no others lead among them; or NULL. */
+static const IrBlock *find_near_join(const Writer *writer, const IrBlock *head)
+{
+    enum { SHORT = 80 }; /* values */
+    uint32_t last = head->index, size = 0;
+    for (uint32_t i = head->index; i == head->index || i < last; i++) {
+        const IrBlock *block = writer->blocks[i];
+        for (const IrValue *value = block->first; value && block != head; value = value->next)
+            size++;
+        if (size > SHORT || !ir_successor_count(block) || writer->emitter->unit->parks[i] ||
+            !ir_dominates(head, block))
+            return NULL;
+        for (unsigned s = 0; s < ir_successor_count(block); s++) {
+            const IrBlock *next = block->last->targets[s];
+            if (next->loop != head->loop || ir_is_header(next))
+                return NULL;
+            last = next->index > last ? next->index : last;
+        }
+    }
+    const IrBlock *join = writer->blocks[last];
+    return head->last->op == IR_BRANCH && ir_dominates(head, join) ? join : NULL;
+}
+
+/* Lanes that were not all at the head are not all at the join, so the two chains never touch. */
+static void write_short_if(const Writer *writer, Chain *chain, const IrBlock *head,
+                           const IrBlock *join)
+{
+    Chain own = {0};
+    for (uint32_t i = head->index; i < join->index; i++) {
+        write_both(writer, &own, writer->blocks[i]);
+        rejoin(writer, &own, writer->blocks[i + 1]);
+    }
+    for (uint32_t i = head->index; i < join->index; i++)
+        write_awaited(writer, chain, writer->blocks[i]);
+}
+
 static void write_range(const Writer *writer, Chain *chain, uint32_t first, uint32_t end)
 {
+    const IrBlock *join = NULL;
     for (uint32_t i = first; i < end;) {
         const IrBlock *block = writer->blocks[i++];
         if (ir_is_header(block)) {
@@ -417,15 +472,15 @@ static void write_range(const Writer *writer, Chain *chain, uint32_t first, uint
             i = block->loop->end;
             continue;
         }
-        rejoin(writer, chain, block);
-        if (awaits(chain, block)) {
-            Fork fork = write_masked(writer, chain, block);
-            ir_jump(writer->to, fork.other);
-            chain->open = fork.other;
+        if (block != join)
+            rejoin(writer, chain, block);
+        join = writer->emitter->unmasked[block->index] ? find_near_join(writer, block) : NULL;
+        if (join) {
+            write_short_if(writer, chain, block, join);
+            i = join->index;
+        } else {
+            write_both(writer, chain, block);
         }
-        if (writer->emitter->unmasked[block->index])
-            write_unmasked(writer, chain, block);
-        writer->emitter->unmasked[block->index] = NULL;
     }
 }
 

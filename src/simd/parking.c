@@ -1,9 +1,9 @@
 /*
  * Saving and restoring live values at a point; slots.c chose the places.
  *
- * When stepped, lanes that parked at different times may resume together, though their "uniform"
- * values differ. So each lane saves its own, and a step takes only the lanes that agree with the
- * first. Shapes then hold after the point as they did before it.
+ * In a gang that has split, lanes that parked at different times may resume together, though their
+ * "uniform" values differ. So each lane saves its own, and a step takes only the lanes that agree
+ * with the first. Shapes then hold after the point as they did before it.
  */
 #include "simd/emit.h"
 
@@ -64,12 +64,6 @@ void emit_write_block(const Emitter *emitter, bool next, uint32_t offset, IrValu
         ir_set(emitter->to, emitter->block_variables + offset / 8, value);
 }
 
-static bool is_vector_slot(const Emitter *emitter, const Slot *slot)
-{
-    return emitter->vectoriser->plan->stepped ||
-           !simd_shape(simd_kernel(emitter->unit), slot->value).run;
-}
-
 static void save(Emitter *emitter, const Point *point)
 {
     /* All is read before anything is written, since values may share a slot. */
@@ -80,11 +74,12 @@ static void save(Emitter *emitter, const Point *point)
         unsigned run = simd_shape(simd_kernel(emitter->unit), value).run;
         if (slot->per_block)
             emit_write_block(emitter, true, slot->offset, emit_lane(emitter, value, 0));
-        else if (!is_vector_slot(emitter, slot))
+        else if (!slot->is_vector)
             for (unsigned first = 0; first < emitter->width; first += run)
                 write_gang(emitter, slot->offset + first / run * 8,
                            emit_lane(emitter, value, first));
-        else if (emitter->written[value->block->index] || value == emitter->start->operation)
+        else if (emitter->written[value->block->index] || value == emitter->start->operation ||
+                 (run && emitter->start->together))
             vectors[i] = run ? emit_bases(emitter, value) : emit_vector(emitter, value);
     }
     for (uint32_t i = 0; i < point->slots.count; i++)
@@ -154,7 +149,7 @@ static void restore(Emitter *emitter, const Slot *slot)
     if (slot->per_block)
         emit_define(emitter, value, 0,
                     emit_read_block(emitter, false, slot->offset, value->type.bits));
-    else if (!is_vector_slot(emitter, slot))
+    else if (!slot->is_vector)
         for (unsigned first = 0; first < emitter->width; first += run)
             emit_define(emitter, value, first / run,
                         read_gang(emitter, value->type, emitter->gang_state,
@@ -174,6 +169,9 @@ void emit_resume(Emitter *emitter, const Point *point)
     IrValue *given = emitter->mask;
     if (point->result_used && !emitter->vectoriser->plan->stepped)
         emit_result(emitter, operation, emit_read_block(emitter, false, BLOCK_VOTES, 32));
+    else if (point->result_used && point->together)
+        emit_result(emitter, operation,
+                    emit_extract(emitter, emit_collect(emitter, 32), emit_i32(emitter, 0)));
     else if (point->result_used && simd_shape(emitter->unit, operation).run)
         regroup(emitter, operation, emit_collect(emitter, operation->type.bits));
     else if (point->result_used)

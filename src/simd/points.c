@@ -3,15 +3,25 @@
  *
  * If all threads that have not exited reach each barrier together, and likewise each warp
  * operation, and no loop polls, the block runs in lockstep: gang after gang from one barrier to the
- * next, inside the generated code. Otherwise it is stepped: lanes park one group at a time, also at
- * warp operations and in loops that poll, and the engine decides what runs next.
+ * next, inside the generated code. Otherwise it is stepped: lanes park one group at a time, also in
+ * loops that poll and at warp operations that they may reach apart, and the engine decides what
+ * runs next.
  */
 #include "simd/unit.h"
 
-static bool meets_at(const IrValue *value, Level level)
+static bool is_poll(const Unit *unit, const IrValue *value)
 {
-    return level == LEVEL_BLOCK ? simd_is_barrier(value)
-                                : simd_is_barrier(value) || ir_op_is(value->op, OP_WARP);
+    const IrBlock *block = value->block;
+    return !value->next && block->loop && block->index + 1 == block->loop->end &&
+           simd_loop_polls(unit, block->loop);
+}
+
+static bool meets_at(const Unit *unit, const IrValue *value, Level level)
+{
+    if (level == LEVEL_BLOCK || simd_is_barrier(value))
+        return simd_is_barrier(value);
+    return ir_op_is(value->op, OP_WARP) ||
+           (unit->vectoriser->plan->stepped && is_poll(unit, value));
 }
 
 /* The blocks from which a thread may still come to such a meeting. */
@@ -25,7 +35,7 @@ static bool *find_involved(const Unit *unit, Level level)
     UNIT_EACH_VALUE (value, unit)
         orders_writes |= level == LEVEL_GANG && value->op == IR_WARP_SYNC;
     UNIT_EACH_VALUE (value, unit)
-        if (meets_at(value, level) ||
+        if (meets_at(unit, value, level) ||
             (orders_writes && (value->op == IR_STORE || value->op == IR_ATOMIC)))
             LIST_PUSH(arena, work, value->block);
     while (work.count) {
@@ -43,8 +53,11 @@ static bool agree(const Unit *unit, const IrValue *condition, Level level)
                                 : simd_is_uniform(unit, condition);
 }
 
-/* By block: some threads may run it while others, which have not left for good, are elsewhere. */
-static const uint8_t *find_apart(Unit *unit, Level level)
+/*
+ * By block: some threads may run it while others, which have not left for good, are elsewhere.
+ * Sets `exits` if some may leave for good while others go on to meet.
+ */
+static const uint8_t *find_apart(const Unit *unit, Level level, bool *exits)
 {
     const IrFunction *function = unit->source;
     Arena *arena = unit->vectoriser->arena;
@@ -60,10 +73,10 @@ static const uint8_t *find_apart(Unit *unit, Level level)
     }
     IR_EACH_BLOCK (block, function) {
         const IrValue *end = block->last;
-        if (level == LEVEL_BLOCK && end->op == IR_BRANCH &&
+        if (end->op == IR_BRANCH &&
             (divergence.apart[block->index] || !agree(unit, end->operands[0], level)))
-            unit->exits_early |= divergence.counts[end->targets[0]->index] !=
-                                 divergence.counts[end->targets[1]->index];
+            *exits |= divergence.counts[end->targets[0]->index] !=
+                      divergence.counts[end->targets[1]->index];
     }
     return divergence.apart;
 }
@@ -83,8 +96,8 @@ static bool is_plain_barrier(const Unit *unit, const IrValue *value)
 
 bool simd_needs_steps(Unit *unit)
 {
-    const uint8_t *in_block = find_apart(unit, LEVEL_BLOCK),
-                  *in_gang = find_apart(unit, LEVEL_GANG);
+    const uint8_t *in_block = find_apart(unit, LEVEL_BLOCK, &unit->exits_early),
+                  *in_gang = find_apart(unit, LEVEL_GANG, &(bool){false});
     bool needed = false;
     UNIT_EACH_VALUE (value, unit) {
         const char *reason = NULL;
@@ -127,23 +140,46 @@ static bool is_worth_a_yield(const Unit *unit, const IrLoop *loop)
            simd_loop_strides_grid(unit, loop) && !yields_inside(unit, loop);
 }
 
+static bool may_park(const Unit *unit, const IrValue *value)
+{
+    return simd_is_barrier(value) || ir_op_is(value->op, OP_WARP) || is_poll(unit, value);
+}
+
+static void choose_steps(Unit *unit)
+{
+    bool exits = false;
+    const uint8_t *apart = find_apart(unit, LEVEL_GANG, &exits);
+    bool *stops = ARENA_NEW(unit->vectoriser->arena, bool, unit->source->value_count);
+    UNIT_EACH_VALUE (value, unit)
+        stops[value->id] = may_park(unit, value);
+    const bool *together = simd_find_together(unit, apart, stops);
+    uint32_t threads = unit->vectoriser->threads;
+    UNIT_EACH_VALUE (value, unit) {
+        bool in_warp = ir_op_is(value->op, OP_WARP);
+        if (!stops[value->id] || (in_warp && together[value->id]))
+            continue;
+        Point *point = add_point(unit,
+                                 in_warp       ? POINT_WARP
+                                 : value->next ? POINT_BARRIER
+                                               : POINT_POLL,
+                                 value);
+        point->together = together[value->id];
+        point->whole =
+            point->together && !exits && threads && threads % unit->vectoriser->width == 0;
+        unit->vectoriser->plan->may_wait |= point->kind == POINT_POLL;
+    }
+    unit->points.items[0]->whole = threads && threads % unit->vectoriser->width == 0;
+}
+
 static void choose_points(Unit *unit)
 {
-    SimdPlan *plan = unit->vectoriser->plan;
-    IR_EACH_BLOCK (block, unit->source) {
-        IR_EACH_VALUE (value, block)
-            if (simd_is_barrier(value))
-                add_point(unit, POINT_BARRIER, value);
-            else if (plan->stepped && ir_op_is(value->op, OP_WARP))
-                add_point(unit, POINT_WARP, value);
-        if (!block->loop || block->index + 1 != block->loop->end)
-            continue;
-        if (plan->stepped && simd_loop_polls(unit, block->loop)) {
-            add_point(unit, POINT_POLL, block->last);
-            plan->may_wait = true;
-        } else if (!plan->stepped && is_worth_a_yield(unit, block->loop)) {
-            add_point(unit, POINT_YIELD, block->last);
-        }
+    UNIT_EACH_VALUE (value, unit) {
+        const IrLoop *loop = value->block->loop;
+        if (simd_is_barrier(value))
+            add_point(unit, POINT_BARRIER, value)->together = true;
+        else if (!value->next && loop && value->block->index + 1 == loop->end &&
+                 is_worth_a_yield(unit, loop))
+            add_point(unit, POINT_YIELD, value)->together = true;
     }
 }
 
@@ -152,7 +188,7 @@ void simd_place_points(Unit *unit)
     IrFunction *function = unit->source;
     add_point(unit, POINT_START, NULL)->resume = function->blocks.items[0];
     if (function->is_kernel)
-        choose_points(unit);
+        (unit->vectoriser->plan->stepped ? choose_steps : choose_points)(unit);
     for (uint32_t i = unit->points.count; --i;) {
         Point *point = unit->points.items[i];
         IrValue *operation = point->operation;

@@ -263,7 +263,9 @@ static void run_step(const Schedule *schedule, IrValue *gang, IrValue *point, Ir
     enter_gang(schedule, emit_i32(emitter, 0), gang);
     for (uint32_t i = 0; i < emitter->unit->points.count; i++) {
         Fork fork = emit_if(emitter, ir_binary_imm(schedule->to, IR_EQ, point, i), IR_ODDS_EVEN);
-        emitter->mask = lanes;
+        emitter->mask = emitter->unit->points.items[i]->whole
+                            ? emit_i32(emitter, emitter->vectoriser->all)
+                            : lanes;
         emit_region(emitter, emitter->unit->points.items[i]);
         ir_jump(schedule->to, after);
         schedule->to->block = fork.other;

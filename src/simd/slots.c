@@ -112,8 +112,9 @@ static void keep(Slots *slots, Point *point, IrValue *value)
     } else {
         bool per_block = simd_shape(unit, value).per_block && simd_is_uniform(unit, value) &&
                          point->kind == POINT_BARRIER && !unit->vectoriser->plan->stepped;
-        LIST_PUSH(slots->arena, point->slots, (Slot){value, 0, per_block});
-        if (!simd_shape(unit, value).run || unit->vectoriser->plan->stepped)
+        bool is_vector = !simd_shape(unit, value).run || !point->together;
+        LIST_PUSH(slots->arena, point->slots, (Slot){value, 0, per_block, is_vector});
+        if (is_vector)
             LIST_PUSH(slots->arena, slots->saved_at[value->id], point->number);
     }
 }
@@ -125,7 +126,7 @@ static void place_scalars(const Slots *slots, Point *point, uint32_t *gang_bytes
     uint32_t in_block = BLOCK_SLOTS, in_gang = GANG_SLOTS;
     for (uint32_t i = 0; i < point->slots.count; i++) {
         Slot *slot = &point->slots.items[i];
-        if (slots->saved_at[slot->value->id].count)
+        if (slot->is_vector)
             continue;
         uint32_t *next = slot->per_block ? &in_block : &in_gang;
         slot->offset = *next;
@@ -210,7 +211,7 @@ void simd_assign_slots(Unit *unit)
     for (uint32_t p = 1; p < unit->points.count; p++)
         for (uint32_t i = 0; i < unit->points.items[p]->slots.count; i++) {
             Slot *slot = &unit->points.items[p]->slots.items[i];
-            if (slots.offsets[slot->value->id])
+            if (slot->is_vector)
                 slot->offset = slots.offsets[slot->value->id];
         }
     if (vectoriser->plan->gang_bytes > scalar_bytes)

@@ -51,6 +51,7 @@ typedef struct {
     IrValue *value;
     uint32_t offset;
     bool per_block; /* else in the gang's state */
+    bool is_vector; /* else it holds the bases of the runs */
 } Slot;
 
 /* A place where lanes park: the edge into `resume`. */
@@ -62,6 +63,8 @@ typedef struct {
     LIST(Slot) slots;
     IrValueList recomputed; /* operands first */
     bool result_used;
+    bool together; /* the lanes of a gang that park here do so at once, and so resume */
+    bool whole;    /* when stepped: and they are all of its lanes */
 } Point;
 
 typedef uint32_t EdgeLanes[2]; /* for each successor */
@@ -214,6 +217,9 @@ bool simd_loop_is_small(const Unit *unit, const IrLoop *loop);
 /* points.c */
 bool simd_needs_steps(Unit *unit);
 void simd_place_points(Unit *unit);
+
+/* together.c: by value id. `apart` is by block; `stops` is by value id, where lanes may park. */
+const bool *simd_find_together(const Unit *unit, const uint8_t *apart, const bool *stops);
 
 /* opening.c: the first before points are placed, the second after slots are. */
 void simd_end_opening(Unit *unit);
