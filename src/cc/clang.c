@@ -222,7 +222,8 @@ Words clang_plain_source(const Build *build, InputKind kind)
 Words clang_host_side(const Build *build, const char *prelude)
 {
     Words command = begin_cuda(build, prelude);
-    WORDS_ADD(build->arena, &command, "--cuda-host-only");
+    /* Checks such as `a[i] != i * i` overflow, and pass where gcc lets the product wrap. */
+    WORDS_ADD(build->arena, &command, "--cuda-host-only", "-fwrapv");
     add_host_flags(build, &command);
     return command;
 }

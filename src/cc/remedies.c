@@ -109,6 +109,19 @@ static void enclose_case(Arena *arena, const Complaint *complaint)
     syntax_insert_before(arena, source, complaint->token, ";} ");
 }
 
+/* `Outer<T>::member<N>(x)`: nvcc looks in the primary template to see that the member is one too.
+ */
+static void mark_member_template(Arena *arena, const Complaint *complaint)
+{
+    Source *source = complaint->source;
+    int64_t end = syntax_find_after(source, complaint->token, ";({");
+    for (int64_t at = complaint->token; at < end; at++)
+        if (source_is(source, at - 3, ">") && source_is(source, at - 2, ":") &&
+            source_is(source, at - 1, ":") && source_is_name(source, at) &&
+            source_is(source, at + 1, "<"))
+            syntax_insert_before(arena, source, at, "template ");
+}
+
 static void give_main_a_type(Arena *arena, const Complaint *complaint)
 {
     if (source_is(complaint->source, complaint->token, "main"))
@@ -242,6 +255,9 @@ void remedies_answer(Arena *arena, const Complaint *complaint)
         {"expected unqualified-id", drop_unroll},
         {"; must be positive", drop_unroll},
         {"cannot jump from switch statement to this case label", enclose_case},
+        {"reference to overloaded function could not be resolved", mark_member_template},
+        {"missing 'template' keyword", mark_member_template},
+        {"use 'template' keyword", mark_member_template},
         {"a type specifier is required", give_main_a_type},
         {"variable-sized object may not be initialized", clear_array},
         {"cast from pointer to smaller type", cast_through_integer},

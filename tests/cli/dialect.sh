@@ -108,3 +108,25 @@ int main() { k<<<1, 1>>>(Kind::one); cudaDeviceSynchronize(); }
 END
     prints 4321 heddle run a.cu
 }
+
+test_member_templates_without_the_keyword() {
+    cat >a.cu <<'END'
+template <class T> struct Cast {
+    template <int N> __device__ static int add(T x) { return x + N; }
+    template <class U> __device__ static int size() { return sizeof(U); }
+};
+template <class T, int N> __device__ int both(T x)
+{
+    int sum = Cast<T>::add<N>(x);
+    return sum + Cast<T>::size<T>();
+}
+__global__ void k() { printf("%d\n", both<short, 300>(10)); }
+int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); }
+END
+    prints 312 heddle run a.cu
+}
+
+test_signed_overflow_wraps_on_the_host() {
+    echo 'int main(int count, char **) { int big = INT_MAX - 1 + count; printf("%d\n", big + 1 > big); }' >a.cu
+    prints 0 heddle run -O3 a.cu
+}
