@@ -26,6 +26,7 @@ static const PtxType types[] = {
     INTEGER("u8", PTX_I8, 8, 1, false),
     INTEGER("s4", PTX_I4, 4, 1, true),
     INTEGER("u4", PTX_I4, 4, 1, false),
+    INTEGER("b1", PTX_I4, 1, 1, false),
     INTEGER("b128", PTX_I128, 128, 2, false),
     INTEGER("s16x2", PTX_I16X2, 32, 2, true),
     INTEGER("u16x2", PTX_I16X2, 32, 2, false),

@@ -8,7 +8,7 @@
 /* Each type is in one class; an instruction takes a set of them. */
 enum {
     PTX_PRED = 1 << 0,
-    PTX_I4 = 1 << 1,
+    PTX_I4 = 1 << 1, /* and b1 */
     PTX_I8 = 1 << 2,
     PTX_I16 = 1 << 3,
     PTX_I32 = 1 << 4,
