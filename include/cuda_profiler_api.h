@@ -1,4 +1,4 @@
-/* Marks the part of a run that a profiler should record. */
+/* Profiling: marks the part of a run that a profiler should record. */
 #ifndef __CUDA_PROFILER_API_H__
 #define __CUDA_PROFILER_API_H__
 

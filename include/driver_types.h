@@ -298,6 +298,14 @@ struct cudaMemcpy3DPeerParms {
     struct cudaExtent extent;
 };
 
+enum cudaGraphicsRegisterFlags {
+    cudaGraphicsRegisterFlagsNone = 0,
+    cudaGraphicsRegisterFlagsReadOnly = 1,
+    cudaGraphicsRegisterFlagsWriteDiscard = 2,
+    cudaGraphicsRegisterFlagsSurfaceLoadStore = 4,
+    cudaGraphicsRegisterFlagsTextureGather = 8
+};
+
 enum cudaGraphicsMapFlags {
     cudaGraphicsMapFlagsNone,
     cudaGraphicsMapFlagsReadOnly,

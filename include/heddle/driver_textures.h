@@ -164,7 +164,7 @@ CUresult cuMemcpyHtoAAsync(CUarray to, size_t offset, const void *from, size_t b
                            CUstream stream);
 CUresult cuMemcpyAtoHAsync(void *to, CUarray from, size_t offset, size_t bytes, CUstream stream);
 
-/* Objects. */
+/* Texture and surface objects. */
 CUresult cuTexObjectCreate(CUtexObject *texture, const CUDA_RESOURCE_DESC *resource,
                            const CUDA_TEXTURE_DESC *sampling, const CUDA_RESOURCE_VIEW_DESC *view);
 CUresult cuTexObjectDestroy(CUtexObject texture);
@@ -177,7 +177,7 @@ CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *resource, CUsurfObject 
 CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t *width, CUarray_format format,
                                             unsigned int channels, CUdevice device);
 
-/* References, which are variables of a module. */
+/* Texture and surface references, which are variables of a module. */
 CUresult cuModuleGetTexRef(CUtexref *reference, CUmodule module, const char *name);
 CUresult cuModuleGetSurfRef(CUsurfref *reference, CUmodule module, const char *name);
 CUresult cuSurfRefSetArray(CUsurfref reference, CUarray array, unsigned int flags);

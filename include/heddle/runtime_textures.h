@@ -20,7 +20,7 @@ cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *array, cudaMipmappedArray_co
                                        unsigned int level);
 cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap);
 
-/* Copies of a rectangle. Each x and width is in bytes. */
+/* Rectangles of arrays. Each x and width is in bytes. */
 cudaError_t __HEDDLE_PTDS(cudaMemcpy2DToArray, cudaArray_t to, size_t x, size_t y, const void *from,
                           size_t pitch, size_t width, size_t height, enum cudaMemcpyKind kind);
 cudaError_t __HEDDLE_PTDS(cudaMemcpy2DFromArray, void *to, size_t pitch, cudaArray_const_t from,
@@ -37,7 +37,7 @@ cudaError_t __HEDDLE_PTSZ(cudaMemcpy2DFromArrayAsync, void *to, size_t pitch,
                           cudaArray_const_t from, size_t x, size_t y, size_t width, size_t height,
                           enum cudaMemcpyKind kind, cudaStream_t stream __HEDDLE_OR(0));
 
-/* Copies of a run of bytes, which goes on from row to row. */
+/* Runs of bytes in arrays, which go on from row to row. */
 cudaError_t __HEDDLE_PTDS(cudaMemcpyToArray, cudaArray_t to, size_t x, size_t y, const void *from,
                           size_t bytes, enum cudaMemcpyKind kind);
 cudaError_t __HEDDLE_PTDS(cudaMemcpyFromArray, void *to, cudaArray_const_t from, size_t x, size_t y,
@@ -52,7 +52,7 @@ cudaError_t __HEDDLE_PTSZ(cudaMemcpyFromArrayAsync, void *to, cudaArray_const_t 
                           size_t y, size_t bytes, enum cudaMemcpyKind kind,
                           cudaStream_t stream __HEDDLE_OR(0));
 
-/* Objects. */
+/* Texture and surface objects. */
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture,
                                     const struct cudaResourceDesc *resource,
                                     const struct cudaTextureDesc *sampling,
@@ -73,7 +73,7 @@ cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t *width,
                                                  const struct cudaChannelFormatDesc *format,
                                                  int device);
 
-/* References, which CUDA 12 removed. heddle/texture_references.h has their C++ side. */
+/* Texture and surface references, which CUDA 12 removed. See also texture_references.h. */
 cudaError_t cudaBindTexture(size_t *offset, const struct textureReference *reference,
                             const void *memory, const struct cudaChannelFormatDesc *format,
                             size_t bytes __HEDDLE_OR(0xffffffff));

@@ -47,6 +47,24 @@ LACKING(cuGraphicsMapResources) LACKING(cuGraphicsResourceGetMappedPointer_v2)
 LACKING(cuGraphicsResourceSetMapFlags) LACKING(cuGraphicsSubResourceGetMappedArray)
 LACKING(cuGraphicsUnmapResources) LACKING(cuGraphicsUnregisterResource)
 
+/* From before CUDA 3.2, when addresses had 32 bits. */
+#define NARROW(name) \
+    DRIVER_EXPORT CUresult older_##name(void) __asm__(#name); \
+    CUresult older_##name(void) { return driver_unsupported(#name " without _v2"); }
+
+NARROW(cuArray3DCreate) NARROW(cuArray3DGetDescriptor) NARROW(cuArrayCreate)
+NARROW(cuArrayGetDescriptor) NARROW(cuCtxCreate) NARROW(cuDeviceTotalMem)
+NARROW(cuGraphicsResourceGetMappedPointer) NARROW(cuMemAlloc) NARROW(cuMemAllocHost)
+NARROW(cuMemAllocPitch) NARROW(cuMemFree) NARROW(cuMemGetAddressRange) NARROW(cuMemGetInfo)
+NARROW(cuMemHostGetDevicePointer) NARROW(cuMemcpy2D) NARROW(cuMemcpy2DAsync)
+NARROW(cuMemcpy2DUnaligned) NARROW(cuMemcpy3D) NARROW(cuMemcpy3DAsync) NARROW(cuMemcpyAtoA)
+NARROW(cuMemcpyAtoD) NARROW(cuMemcpyAtoH) NARROW(cuMemcpyAtoHAsync) NARROW(cuMemcpyDtoA)
+NARROW(cuMemcpyDtoD) NARROW(cuMemcpyDtoDAsync) NARROW(cuMemcpyDtoH) NARROW(cuMemcpyDtoHAsync)
+NARROW(cuMemcpyHtoA) NARROW(cuMemcpyHtoAAsync) NARROW(cuMemcpyHtoD) NARROW(cuMemcpyHtoDAsync)
+NARROW(cuMemsetD16) NARROW(cuMemsetD2D16) NARROW(cuMemsetD2D32) NARROW(cuMemsetD2D8)
+NARROW(cuMemsetD32) NARROW(cuMemsetD8) NARROW(cuModuleGetGlobal) NARROW(cuTexRefGetAddress)
+NARROW(cuTexRefSetAddress) NARROW(cuTexRefSetAddress2D)
+
 LACKING(cuCtxAttach) LACKING(cuCtxDetach) LACKING(cuDeviceGetProperties)
     /* clang-format on */
 

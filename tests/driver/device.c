@@ -184,6 +184,14 @@ TEST(asking_for_private_tables_says_how_to_rebuild, .output = "heddle: *nvcc -cu
     EQUAL(cuGetExportTable(&table, &(CUuuid){{1}}), CUDA_ERROR_NOT_SUPPORTED);
 }
 
+TEST(narrow_addresses_are_refused, .output = "heddle: cuMemFree without _v2 is not supported*")
+{
+    CUresult (*release)(unsigned);
+    *(void **)&release = dlsym(RTLD_DEFAULT, "cuMemFree");
+    CHECK(release);
+    EQUAL(release(0), CUDA_ERROR_NOT_SUPPORTED);
+}
+
 TEST(older_symbols_are_there, .output = "heddle: cuLaunchGrid is not supported*")
 {
     CUresult (*destroy)(CUstream), (*launch_grid)(void);

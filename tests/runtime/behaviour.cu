@@ -1,6 +1,7 @@
 // What the runtime adds to the driver. The argument names one case; `run` gives each a process.
 #include <atomic>
 #include <cuda.h>
+#include <cuda_gl_interop.h>
 #include <dlfcn.h>
 #include <nvToolsExtCuda.h>
 #include <thread>
@@ -324,6 +325,9 @@ static void unsupported()
     cudaKernel_t handle;
     EQUAL(cudaGetKernel(&handle, (void *)store), cudaErrorNotSupported);
     EQUAL(cudaGetKernel(&handle, (void *)store), cudaErrorNotSupported);
+    cudaGraphicsResource_t buffer;
+    EQUAL(cudaGraphicsGLRegisterBuffer(&buffer, 1, cudaGraphicsRegisterFlagsWriteDiscard),
+          cudaErrorNotSupported);
     EQUAL(cudaGetLastError(), cudaErrorNotSupported);
 }
 
