@@ -6,7 +6,7 @@
 
 #define LBM_DEVICE __device__ __forceinline__
 
-enum { LBM_BLOCK = 128 };
+enum { LBM_BLOCK = 128, LBM_WIDEST_BLOCK = 256 };
 
 template <int directions, typename Number> struct Lattice {
     static constexpr int Q = directions;
@@ -27,9 +27,9 @@ template <typename Launch> static void with_lattice(const LbmMemory *memory, Lau
 }
 
 /* A block is a piece of one row. */
-static inline dim3 blocks_for(int width, int height = 1, int depth = 1)
+static inline dim3 blocks_for(int width, int height = 1, int depth = 1, int block = LBM_BLOCK)
 {
-    return dim3((width + LBM_BLOCK - 1) / LBM_BLOCK, height, depth);
+    return dim3((width + block - 1) / block, height, depth);
 }
 
 /* Adds c * value. Minus zero is the one start that a compiler may drop from a sum. */
