@@ -90,4 +90,8 @@ template <class _Type> __host__ __device__ _Type *&operator-=(_Type *&pointer, b
     return pointer = moved(pointer, -step.count);
 }
 } // namespace __heddle
+
+#ifdef __CUDACC__
+#include "device_remedies.h"
+#endif
 #endif

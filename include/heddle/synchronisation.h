@@ -4,6 +4,7 @@
 #pragma clang system_header
 
 #include "built_in_variables.h"
+#include "old_spellings.h"
 
 /* __syncthreads itself is a builtin. */
 __HEDDLE_DEVICE int __syncthreads_count(int predicate)
@@ -67,23 +68,25 @@ __HEDDLE_DEVICE unsigned int __ballot_sync(unsigned int mask, int predicate)
 }
 
 /* The forms without _sync act on whichever lanes are running together. */
-__HEDDLE_YIELDING __HEDDLE_DEVICE int __all(int predicate)
+#define __HEDDLE_UNMASKED(name) \
+    __HEDDLE_YIELDING __HEDDLE_OLD("use " #name "_sync, with a mask of lanes") __HEDDLE_DEVICE
+__HEDDLE_UNMASKED(__all) int __all(int predicate)
 {
     return __all_sync(__activemask(), predicate);
 }
-__HEDDLE_YIELDING __HEDDLE_DEVICE int __any(int predicate)
+__HEDDLE_UNMASKED(__any) int __any(int predicate)
 {
     return __any_sync(__activemask(), predicate);
 }
-__HEDDLE_YIELDING __HEDDLE_DEVICE unsigned int __ballot(int predicate)
+__HEDDLE_UNMASKED(__ballot) unsigned int __ballot(int predicate)
 {
     return __ballot_sync(__activemask(), predicate);
 }
 
-#define __HEDDLE_SHUFFLE_UNMASKED(name, T, Lane)                                       \
-    __HEDDLE_YIELDING __HEDDLE_DEVICE T name(T value, Lane lane, int width = warpSize) \
-    {                                                                                  \
-        return name##_sync(__activemask(), value, lane, width);                        \
+#define __HEDDLE_SHUFFLE_UNMASKED(name, T, Lane)                             \
+    __HEDDLE_UNMASKED(name) T name(T value, Lane lane, int width = warpSize) \
+    {                                                                        \
+        return name##_sync(__activemask(), value, lane, width);              \
     }
 
 /* The instruction's last operand holds the segment mask above the bound on the source lane. */

@@ -188,7 +188,8 @@ static const char *note_on_old_spelling(Arena *arena, const char *text)
         return NULL;
     text += strlen(warning);
     const char *advice = strstr(name_end, "gone");
-    return arena_format(arena, "note: %.*s is %.*s", (int)(name_end - text), text,
+    int name_length = (int)strcspn(text + 1, "<'"); /* without a template's arguments */
+    return arena_format(arena, "note: '%.*s' is %.*s", name_length, text + 1,
                         (int)(strrchr(advice, ' ') - advice), advice);
 }
 

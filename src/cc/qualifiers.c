@@ -117,3 +117,21 @@ void qualifiers_widen_default(Arena *arena, const Complaint *complaint)
     if (source_is(source, end - 1, "default") && source_is(source, end - 2, "="))
         syntax_insert_before(arena, source, complaint->token, "__host__ __device__ ");
 }
+
+static bool is_unevaluated(const Source *source, int64_t token)
+{
+    for (int64_t at = token - 1; at >= 0 && !syntax_is_one_of(source, at, ";{}"); at--) {
+        if (source_is(source, at, ")"))
+            at = syntax_partner(source, at, -1);
+        else if (source_is(source, at, "(") &&
+                 (source_is(source, at - 1, "sizeof") || source_is(source, at - 1, "decltype")))
+            return true;
+    }
+    return false;
+}
+
+void qualifiers_widen_unevaluated(Arena *arena, const Complaint *complaint)
+{
+    if (complaint->note_source && is_unevaluated(complaint->note_source, complaint->note_token))
+        qualify(arena, complaint->source, complaint->token, "__host__ __device__ ");
+}

@@ -109,8 +109,7 @@ static void enclose_case(Arena *arena, const Complaint *complaint)
     syntax_insert_before(arena, source, complaint->token, ";} ");
 }
 
-/* `Outer<T>::member<N>(x)`: nvcc looks in the primary template to see that the member is one too.
- */
+/* `Outer<T>::member<N>(x)`: nvcc sees in the primary template that the member is one too. */
 static void mark_member_template(Arena *arena, const Complaint *complaint)
 {
     Source *source = complaint->source;
@@ -241,6 +240,28 @@ static void count_bytes(Arena *arena, const Complaint *complaint)
         syntax_insert_before(arena, source, at, "+ __heddle::bytewise() ");
 }
 
+/* Intrinsics by the names that they once also had; see heddle/device_remedies.h. */
+static void find_old_intrinsic(Arena *arena, const Complaint *complaint)
+{
+    static const char *const names[] = {"saturate",     "int_as_float",  "uint_as_float",
+                                        "float_as_int", "float_as_uint", "mul24",
+                                        "umul24"};
+    Source *source = complaint->source;
+    int64_t at = complaint->token;
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (source_is(source, at, names[i]) && source_is(source, at + 1, "("))
+            syntax_insert_before(arena, source, at, "__heddle::");
+}
+
+/* `printf("%d", blockDim)`. */
+static void print_objects(Arena *arena, const Complaint *complaint)
+{
+    Source *source = complaint->source;
+    int64_t at = complaint->token;
+    if (source_is(source, at, "printf"))
+        source_replace(arena, source, at, "__heddle::print_objects");
+}
+
 void remedies_answer(Arena *arena, const Complaint *complaint)
 {
     static const struct {
@@ -269,6 +290,9 @@ void remedies_answer(Arena *arena, const Complaint *complaint)
         {"not viable: call to __", qualifiers_widen_default},
         {"constructor not viable: call to __host__", skip_constructor},
         {"initialization is not supported for __shared__", leave_unconstructed},
+        {"not viable: call to __device__ function from __host__", qualifiers_widen_unevaluated},
+        {"use of undeclared identifier", find_old_intrinsic},
+        {"non-scalar arg to printf", print_objects},
         {"invalid % escape in inline assembly", double_percents},
         {"arithmetic on a pointer to void", count_bytes},
         {"arithmetic on pointers to void", count_bytes},

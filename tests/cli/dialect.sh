@@ -130,3 +130,31 @@ test_signed_overflow_wraps_on_the_host() {
     echo 'int main(int count, char **) { int big = INT_MAX - 1 + count; printf("%d\n", big + 1 > big); }' >a.cu
     prints 0 heddle run -O3 a.cu
 }
+
+test_old_device_functions_get_one_note_each() {
+    cat >a.cu <<'END'
+__global__ void k()
+{
+    int lane = threadIdx.x, next = __shfl_down(lane, 1), first = __shfl(lane + 7, 0);
+    unsigned odd = __ballot(lane % 2) + __any(lane == 3) + __any(0);
+    if (lane == 1)
+        printf("%d %d %x %g %d\n", next, first, odd, saturate(2.5f), mul24(lane, float_as_int(0) + 6));
+}
+int main() { k<<<1, 32>>>(); cudaDeviceSynchronize(); }
+END
+    heddle cc a.cu 2>notes
+    cat notes
+    [ "$(wc -l <notes) $(grep -c 'note: .* is gone from CUDA 13' notes)" = '7 7' ]
+    grep "a.cu:3:36: note: '__shfl_down' is gone from CUDA 13; use __shfl_down_sync" notes
+    prints '2 7 aaaaaaab 1 6' ./a.out
+}
+
+test_objects_in_printf_and_device_calls_in_sizeof() {
+    cat >a.cu <<'END'
+struct Metres { double value; };
+__device__ short lane() { return threadIdx.x; }
+__global__ void k() { printf("%c %g %g %s %d %d\n", 'a', Metres{1.5}, 2.f, "b", lane(), blockDim); }
+int main() { decltype(lane()) size = sizeof(lane()); k<<<1, size / 2>>>(); cudaDeviceSynchronize(); }
+END
+    prints 'a 1.5 2 b 0 1' heddle run a.cu
+}
