@@ -397,8 +397,23 @@ static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *
     return enqueue(stream, &kernel, request, blocks, traits);
 }
 
+/* One of each set of twins runs for all, unless a tool wants to see their race. */
+static const LaunchRequest *without_twins(const LaunchRequest *request, LaunchRequest *copy)
+{
+    unsigned axes = request->function->twin_axes;
+    if (!axes || tool || request->block[1] * request->block[2] == 1)
+        return request;
+    *copy = *request;
+    for (unsigned axis = 1; axis < 3; axis++)
+        if (axes >> axis & 1)
+            copy->block[axis] = 1;
+    return copy;
+}
+
 CUresult launch_kernel(Stream *stream, const LaunchRequest *request)
 {
+    LaunchRequest copy;
+    request = without_twins(request, &copy);
     _Alignas(PARAMETER_ALIGNMENT) char usual[USUAL_PARAMETERS];
     if (request->function->info->entry->parameter_size <= sizeof usual)
         return launch_with(stream, request, usual);

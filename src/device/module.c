@@ -4,6 +4,7 @@
 #include "device/settings.h"
 #include "device/texture.h"
 #include "device/tool.h"
+#include "device/twins.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -204,6 +205,7 @@ Function *module_create_function(Module *module, const IrModule *ir, const IrFun
         module_destroy_function(function);
         return NULL;
     }
+    function->twin_axes = twins_find_axes(function->info);
     uint32_t fixed = function->info->shared_size;
     function->most_dynamic_shared =
         fixed < MODEL_BLOCK_SHARED ? MODEL_BLOCK_SHARED - (int)fixed : 0;

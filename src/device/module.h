@@ -19,6 +19,7 @@ typedef struct CUfunc_st {
     _Atomic(EngineKernel *) interpreted; /* for checked launches; made for the first */
     const IrKernel *info;
     Pointers pointers;
+    unsigned twin_axes;        /* see twins.h */
     TextureVersions *textures; /* if it fetches any, one of these runs in its place */
     atomic_int most_dynamic_shared;
     atomic_int carveout;

@@ -102,3 +102,25 @@ test_installed_tree_can_move() {
     LD_DEBUG=libs ./a.out 2>&1 | grep 'calling init: .*/second place/.*libheddle.so'
     prints 1 ./a.out
 }
+
+test_rows_of_a_block_that_do_the_same_run_as_one() {
+    cat >a.cu <<'END'
+__managed__ int sums[32], count, by_layer[3], rows;
+__device__ __noinline__ int layer() { return threadIdx.z; }
+__global__ void add(int n) { for (int i = 0; i < n; i++) sums[threadIdx.x] += i; }
+__global__ void counted() { atomicAdd(&count, 1); }
+__global__ void layered() { by_layer[layer()] += 5; }
+__global__ void measured() { rows = blockDim.y; }
+int main()
+{
+    dim3 block(32, 4, 3);
+    add<<<1, block>>>(5);
+    counted<<<1, block>>>();
+    layered<<<1, block>>>();
+    measured<<<1, block>>>();
+    cudaDeviceSynchronize();
+    printf("%d %d %d %d\n", sums[31], count, by_layer[2], rows);
+}
+END
+    prints '10 384 5 4' heddle run --engine simd a.cu
+}
