@@ -339,6 +339,7 @@ static CUresult prepare(Function *function, Kernel *kernel)
     Diagnostic why; /* too large to clear for each launch */
     why.text[0] = 0;
     why.out_of_memory = false;
+    kernel->launch.has_huge_memory = memory_has_huge();
     kernel->code = engine_prepare(source, &kernel->launch, &why);
     if (kernel->code)
         return CUDA_SUCCESS;

@@ -4,6 +4,7 @@
 #include "device/pages.h"
 #include "device/settings.h"
 #include "device/tool.h"
+#include "ir/kernel.h"
 
 #include <pthread.h>
 #include <search.h>
@@ -24,6 +25,7 @@ static void *tree;
 static LIST_HEAD(, Record) records;
 static uint64_t last_id;
 static _Atomic uint64_t in_use[SETTINGS_MOST_DEVICES], pinned_in_use;
+static atomic_bool has_huge;
 
 /* Ranges that overlap are equal. */
 static int compare(const void *left, const void *right)
@@ -66,6 +68,8 @@ static CUresult add(Allocation *allocation, Span *span)
         return node ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED : CUDA_ERROR_OUT_OF_MEMORY;
     }
     LIST_INSERT_HEAD(&records, record, link);
+    if (allocation->size >= IR_HUGE_MEMORY)
+        has_huge = true;
     if (span)
         *account_of(allocation) += allocation->size;
     return CUDA_SUCCESS;
@@ -194,8 +198,15 @@ uintptr_t memory_reserve(size_t size, size_t alignment)
 {
     pthread_mutex_lock(&lock);
     uintptr_t start = pages_reserve(size, alignment);
+    if (start && size >= IR_HUGE_MEMORY)
+        has_huge = true;
     pthread_mutex_unlock(&lock);
     return start;
+}
+
+bool memory_has_huge(void)
+{
+    return has_huge;
 }
 
 bool memory_charge(int device, size_t size)

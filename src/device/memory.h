@@ -66,6 +66,9 @@ uintptr_t memory_reserve(size_t size, size_t alignment);
 bool memory_charge(int device, size_t size);
 void memory_refund(int device, size_t size);
 
+/* Whether any range has had IR_HUGE_MEMORY bytes. */
+bool memory_has_huge(void);
+
 uint64_t memory_in_use(int device);
 
 #endif

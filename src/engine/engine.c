@@ -221,8 +221,8 @@ static bool pointers_are_aligned(const SimdPlan *plan, const IrLaunch *launch)
 const EngineCode *engine_prepare(EngineKernel *kernel, const IrLaunch *launch, Diagnostic *why)
 {
     bool is_small = (uint64_t)launch->grid[0] * launch->block[0] <= SIMD_SMALL_GRID;
-    const EngineCode *code =
-        get_code(kernel, launch->block, is_small ? SIMD_TRUSTING : SIMD_CAUTIOUS, why);
+    SimdTrust trust = launch->has_huge_memory ? SIMD_ROOMY : SIMD_TRUSTING;
+    const EngineCode *code = get_code(kernel, launch->block, is_small ? trust : SIMD_CAUTIOUS, why);
     if (code && code->jit && !pointers_are_aligned(code->jit->plan, launch))
         return get_code(kernel, launch->block, SIMD_CAUTIOUS, why);
     return code;

@@ -38,6 +38,9 @@ typedef struct {
     bool (*allows)(const IrLaunch *launch, uint64_t address);
 } IrHost;
 
+/* No smaller allocation holds the elements on both sides of a 32-bit index's wrap. */
+#define IR_HUGE_MEMORY ((uint64_t)15 << 28)
+
 struct IrLaunch {
     uint32_t grid[3], block[3];
     uint32_t dynamic_shared_size;
@@ -50,6 +53,7 @@ struct IrLaunch {
     struct InterpObserver *observer; /* may be NULL; only the interpreter has a use for one */
     uint64_t grid_id;
     uint64_t grid_workspace; /* the address of a cooperative launch's barrier; else 0 */
+    bool has_huge_memory;    /* some allocation may have IR_HUGE_MEMORY bytes or more */
 };
 
 typedef enum {

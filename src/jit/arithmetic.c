@@ -5,6 +5,7 @@
 #include "ir/builder.h"
 #include "ir/eval.h"
 #include "jit/llvm.h"
+#include "simd/simd.h"
 
 /* What LLVM has as it is: an instruction, or an intrinsic with "@" before its name. */
 static const char *const direct[IR_OP_COUNT] = {
@@ -118,22 +119,30 @@ static Term divide(Llvm *llvm, const IrValue *value, Term a, Term b)
     return choose_integer(llvm, by_zero, UINT64_MAX, result);
 }
 
+/* One instruction on x86. The holder stays if the two are equal or the rival is NaN. */
+static Term contest(Llvm *llvm, bool is_max, Term rival, Term holder)
+{
+    return choose(llvm, binary(llvm, is_max ? "fcmp ogt" : "fcmp olt", rival, holder), rival,
+                  holder);
+}
+
 static Term extreme(Llvm *llvm, const IrValue *value, Term *in)
 {
     bool is_max = value->op == IR_FMAX;
     Term a = in[0], b = in[1];
     for (int i = 0; i < 2; i++) {
-        /* Against a constant that wins ties, a comparison and a choice make one instruction. */
         const IrValue *limit = value->operands[i];
         uint64_t losing_zero = is_max ? ir_ones(a.shape.bits - 1U) + 1 : 0;
         if (ir_is_constant(limit) && limit->imm != losing_zero &&
             !isnan(ir_number(limit->imm, a.shape.bits)))
-            return choose(llvm, binary(llvm, is_max ? "fcmp ogt" : "fcmp olt", in[!i], in[i]),
-                          in[!i], in[i]);
+            return contest(llvm, is_max, in[!i], in[i]);
     }
-    Term best = llvm_as_integer(llvm, apply(llvm, value->op, 2, in));
-    if (value->imm)
+    Term best = value->imm & SIMD_FIRST_IS_NUMBER    ? contest(llvm, is_max, b, a)
+                : value->imm & SIMD_SECOND_IS_NUMBER ? contest(llvm, is_max, a, b)
+                                                     : apply(llvm, value->op, 2, in);
+    if (value->imm & SIMD_NO_NEGATIVE)
         return best;
+    best = llvm_as_integer(llvm, best);
     /* Equal numbers may be zeros of different signs. */
     Term tie = binary(llvm, is_max ? "fcmp une" : "fcmp oeq", a, b);
     Term both =

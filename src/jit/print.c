@@ -28,12 +28,27 @@ static Term pointer_to(Llvm *llvm, const IrValue *access, int64_t offset)
     return pointer;
 }
 
+static void print_prefetches(Llvm *llvm, const IrValue *read)
+{
+    enum { AHEAD = 5 * SIMD_LINE, FOR_READING = 0, INTO_EVERY_CACHE = 3, AS_DATA = 1 };
+    for (int at = 0; at < read->type.lanes * read->type.bits / 8; at += SIMD_LINE) {
+        Term arguments[] = {pointer_to(llvm, read, (int64_t)read->imm + AHEAD + at),
+                            llvm_integer(llvm, IR_I32, FOR_READING),
+                            llvm_integer(llvm, IR_I32, INTO_EVERY_CACHE),
+                            llvm_integer(llvm, IR_I32, AS_DATA)};
+        llvm_intrinsic(llvm, (Term){0}, "prefetch.p0", 4, arguments);
+    }
+}
+
 static const char *print_read(Llvm *llvm, const IrValue *read)
 {
+    if (read->access.looks_ahead)
+        print_prefetches(llvm, read);
     Term pointer = pointer_to(llvm, read, (int64_t)read->imm);
     Term zero = llvm_integer(llvm, read->type, 0);
     if (read->count == 1)
-        return llvm_line(llvm, true, "load %Y, %T, align 1", zero, pointer);
+        return llvm_line(llvm, true, "load %Y, %T, align 1%s", zero, pointer,
+                         read->access.invariant ? ", !invariant.load !{}" : "");
     Term arguments[] = {pointer, llvm_integer(llvm, IR_I32, 1),
                         llvm_operand(llvm, read->operands[1]), zero};
     const char *name = arena_format(llvm->arena, "masked.load.%s.p0", llvm_suffix(llvm, zero));

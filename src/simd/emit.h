@@ -116,6 +116,7 @@ void emit_value(Emitter *emitter, const IrValue *value);
 
 /* guards.c */
 IrValue *emit_own_guard(Emitter *emitter, const IrValue *value);
+IrValue *emit_address_guard(Emitter *emitter, const IrValue *access);
 
 /* memory.c */
 void emit_access(Emitter *emitter, const IrValue *access);

@@ -123,3 +123,41 @@ IrValue *emit_own_guard(Emitter *emitter, const IrValue *value)
     }
     return holds;
 }
+
+/* A wrap below zero stays tested, so that it faults as on a GPU. */
+static bool may_skip_wrap(const Unit *unit, const IrValue *extension)
+{
+    View view;
+    simd_view(unit, extension->operands[0], simd_shape(unit, extension).run, &view);
+    return extension->operands[0]->type.bits == 32 && (extension->op == IR_SEXT || view.least >= 0);
+}
+
+static IrValue *guard_of_term(Emitter *emitter, const IrValue *term, unsigned run, unsigned depth)
+{
+    enum { DEEPEST = 10 };
+    Shape shape = simd_shape(emitter->unit, term);
+    if (!shape.guarded || shape.run != run || depth == DEEPEST)
+        return emit_guard(emitter, term);
+    const IrValue *a = term->operands[0], *b = term->operands[term->count - 1];
+    if ((term->op == IR_SEXT || term->op == IR_ZEXT) && may_skip_wrap(emitter->unit, term))
+        return emit_guard(emitter, a);
+    if ((term->op == IR_MUL || term->op == IR_SHL) && ir_is_constant(b))
+        return guard_of_term(emitter, a, run, depth + 1);
+    if (term->op != IR_ADD && term->op != IR_SUB)
+        return emit_guard(emitter, term);
+    IrValue *first = guard_of_term(emitter, a, run, depth + 1);
+    return both(emitter->to, first, guard_of_term(emitter, b, run, depth + 1));
+}
+
+/*
+ * An index that wrapped would put neighbouring lanes a multiple of 4 GiB apart. If they are all on
+ * and no allocation is that large, the program is wrong, and the first lane is far out of bounds.
+ */
+IrValue *emit_address_guard(Emitter *emitter, const IrValue *access)
+{
+    const IrValue *address = access->operands[0];
+    if (emitter->vectoriser->options.trust != SIMD_TRUSTING || !emit_is_whole(emitter) ||
+        address->type.bits != 64)
+        return emit_guard(emitter, address);
+    return guard_of_term(emitter, address, simd_shape(emitter->unit, address).run, 0);
+}

@@ -130,6 +130,8 @@ static void load_run(Emitter *emitter, const Stretch *stretch, IrValue *results[
         whole = emit_read(emitter, (IrType){load->type.bits, (uint16_t)stretch->length}, space,
                           address, (int64_t)load->imm + stretch->lowest,
                           needs_mask ? element_mask(emitter, stretch) : NULL);
+    if (whole)
+        whole->access.looks_ahead = emitter->unit->prefetches[load->id];
     for (unsigned j = 0; j < stretch->count; j++) {
         IrValue *scalars[IR_WARP_SIZE] = {0},
                 **result = &results[j][stretch->first / stretch->lanes];
@@ -333,7 +335,7 @@ static void load_or_store(Emitter *emitter, const IrValue *access, IrValue **res
         by_lane(emitter, access, false, results);
         return;
     }
-    IrValue *guard = emit_guard(emitter, access->operands[0]), *slow[8] = {0};
+    IrValue *guard = emit_address_guard(emitter, access), *slow[8] = {0};
     Fork fork = {0};
     if (!ir_equals(guard, 1))
         fork = emit_if(emitter, guard, IR_ODDS_LIKELY);

@@ -56,7 +56,7 @@ static uint64_t limit_of(const Vectoriser *vectoriser, unsigned which)
     uint32_t across = vectoriser->options.block[axis];
     if (which < IR_BLOCK_INDEX || axis != vectoriser->plan->lane_axis)
         return MAX_GRID_Y;
-    bool is_small = vectoriser->options.trust == SIMD_TRUSTING && across;
+    bool is_small = vectoriser->options.trust != SIMD_CAUTIOUS && across;
     return (is_small ? SIMD_SMALL_GRID / across : INT32_MAX) + (uint64_t)(which >= IR_GRID_SIZE);
 }
 
@@ -90,7 +90,7 @@ static Shape loaded_shape(const Unit *unit, const IrValue *value)
         return (Shape){.bits = bits};
     const SimdPlan *plan = unit->vectoriser->plan;
     uint32_t offset;
-    if (unit->vectoriser->options.trust == SIMD_TRUSTING && value->type.bits == 64 &&
+    if (unit->vectoriser->options.trust != SIMD_CAUTIOUS && value->type.bits == 64 &&
         simd_parameter_offset(value, &offset))
         for (uint32_t i = 0; i < plan->pointer_count; i++)
             if (plan->pointers[i].offset == offset)

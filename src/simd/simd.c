@@ -100,6 +100,8 @@ static bool prepare(Unit *unit, Diagnostic *why)
     simd_find_possible_lanes(unit);
     simd_find_loaded_pointers(unit);
     simd_find_streams(unit);
+    simd_find_prefetches(unit);
+    simd_find_numbers(unit);
     simd_find_uses(unit);
     simd_assign_slots(unit);
     unit->copies_twice = simd_is_worth_two_copies(unit);

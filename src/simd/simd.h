@@ -9,7 +9,8 @@
 
 /* What the code may take for granted. Each launch gets the first of these that fits it. */
 typedef enum {
-    SIMD_TRUSTING, /* pointer arguments are aligned, and the grid is within SIMD_SMALL_GRID */
+    SIMD_TRUSTING, /* what follows, and that no allocation reaches IR_HUGE_MEMORY */
+    SIMD_ROOMY,    /* pointer arguments are aligned, and the grid is within SIMD_SMALL_GRID */
     SIMD_CAUTIOUS, /* nothing */
 } SimdTrust;
 
@@ -55,6 +56,9 @@ static inline void simd_swap_axes(uint32_t extents[3], unsigned axis)
     extents[axis] = across;
 }
 
+/* In the output, what the `imm` of an FMIN or FMAX tells about its operands. */
+enum { SIMD_NO_NEGATIVE = 1, SIMD_FIRST_IS_NUMBER = 2, SIMD_SECOND_IS_NUMBER = 4 };
+
 typedef struct {
     IrModule *module; /* its first function is the entry */
     SimdPlan plan;
@@ -86,7 +90,7 @@ typedef enum {
 typedef void SimdService(SimdMailbox *mailbox, uint64_t request, uint64_t lanes, uint64_t a,
                          uint64_t b, uint64_t c);
 
-/* The start of the state space. Each block's own state follows. */
+/* The start of the state space; only `scratch` changes during a call. The blocks' states follow. */
 typedef struct {
     _Alignas(64) uint32_t grid[3];
     uint32_t block[3];

@@ -82,6 +82,8 @@ typedef struct Unit {
     uint64_t *roots;        /* by value id: a bit for each thing that it may point into */
     bool *first_through;    /* by value id: the first access through a pointer read from memory */
     bool *streams;          /* by value id: a store that may bypass the caches */
+    bool *prefetches;       /* by value id: a load that asks for what later gangs will read */
+    const bool *doubted;    /* by value id: as a float, it may be NaN */
     bool *racy;             /* by value id: a load whose memory may change under the block */
     bool *used;             /* by value id */
     bool *escapes;          /* by value id: needed outside its block */
@@ -188,6 +190,11 @@ const IrValue *simd_pointer_term(const Unit *unit, const IrValue *sum); /* the l
 
 /* streams.c */
 void simd_find_streams(Unit *unit);
+void simd_find_prefetches(Unit *unit);
+
+/* numbers.c */
+void simd_find_numbers(Unit *unit);
+bool simd_is_number(const Unit *unit, const IrValue *value);
 
 /* races.c */
 void simd_find_races(Unit *unit);

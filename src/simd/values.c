@@ -118,6 +118,14 @@ static IrValue *vector_from_pattern(Emitter *emitter, const IrValue *value)
                : bases;
 }
 
+static uint64_t describe_extreme(const Unit *unit, const IrValue *value)
+{
+    bool is_positive = simd_lane_bits(unit, value).zeros >> (value->type.bits - 1) & 1;
+    return (is_positive ? SIMD_NO_NEGATIVE : 0) |
+           (simd_is_number(unit, value->operands[0]) ? SIMD_FIRST_IS_NUMBER : 0) |
+           (simd_is_number(unit, value->operands[1]) ? SIMD_SECOND_IS_NUMBER : 0);
+}
+
 static IrValue *vector_from_operands(Emitter *emitter, const IrValue *value)
 {
     IrValue *operands[3] = {0};
@@ -128,8 +136,9 @@ static IrValue *vector_from_operands(Emitter *emitter, const IrValue *value)
                 : emit_vector(emitter, value->operands[i]);
     IrValue *vector =
         ir_lanewise(emitter->to, value->op, emit_vector_type(emitter, value->type.bits), operands);
-    if ((vector->op == IR_FMIN || vector->op == IR_FMAX) && vector->op == value->op)
-        vector->imm = simd_lane_bits(emitter->unit, value).zeros >> (value->type.bits - 1) & 1;
+    if ((value->op == IR_FMIN || value->op == IR_FMAX) && vector->op == value->op &&
+        vector->operands[0] == operands[0] && vector->operands[1] == operands[1])
+        vector->imm = describe_extreme(emitter->unit, value);
     return vector;
 }
 

@@ -169,7 +169,10 @@ void emit_write(const Emitter *emitter, IrSpace space, IrValue *address, int64_t
 
 IrValue *emit_context(const Emitter *emitter, IrType type, size_t offset)
 {
-    return emit_read(emitter, type, IR_SPACE_STATE, emit_i64(emitter, 0), (int64_t)offset, NULL);
+    IrValue *read =
+        emit_read(emitter, type, IR_SPACE_STATE, emit_i64(emitter, 0), (int64_t)offset, NULL);
+    read->access.invariant = offset < CONTEXT(scratch);
+    return read;
 }
 
 Fork emit_if(Emitter *emitter, IrValue *condition, IrOdds odds)

@@ -106,3 +106,28 @@ __global__ void null_store()
 {
     *(volatile int *)0 = 1;
 }
+
+// A running maximum that starts at a number needs no test for NaN.
+// CASE running_maximum --after=llvm
+// running_maximum-NOT: maxnum
+// running_maximum: fcmp ogt
+// running_maximum-NOT: maxnum
+__global__ void running_maximum(float *data, int count)
+{
+    float most = 0;
+    for (int i = 0; i < count; i++)
+        most = fmaxf(most, fabsf(data[i * 1024 + INDEX]));
+    data[INDEX] = most;
+}
+
+// Where a warp is known to be together, its shuffles wait for nobody, though the kernel is stepped.
+// CASE together
+// together: stepped
+// together-NOT: to.lanes
+// together: permute
+__global__ void together(volatile int *flag, int *data)
+{
+    while (!*flag)
+        ;
+    data[INDEX] = __shfl_xor_sync(~0u, data[INDEX], 1);
+}

@@ -67,23 +67,27 @@ static void read_block(char *text, uint32_t block[3])
 
 int main(int count, char **arguments)
 {
-    static const struct option flags[] = {
-        {"after", required_argument, NULL, 'a'},  {"block", required_argument, NULL, 'b'},
-        {"kernel", required_argument, NULL, 'k'}, {"register-bits", required_argument, NULL, 'r'},
-        {"width", required_argument, NULL, 'w'},  {0}};
+    static const struct option flags[] = {{"after", required_argument, NULL, 'a'},
+                                          {"block", required_argument, NULL, 'b'},
+                                          {"kernel", required_argument, NULL, 'k'},
+                                          {"register-bits", required_argument, NULL, 'r'},
+                                          {"width", required_argument, NULL, 'w'},
+                                          {"huge-memory", no_argument, NULL, 'h'},
+                                          {0}};
     Request request = {{.block = {256, 1, 1}, .register_bits = 256}, "simd", ""};
     int flag;
     while ((flag = getopt_long(count, arguments, "", flags, NULL)) != -1 && flag != '?')
         switch (flag) {
         case 'a': request.after = optarg; break;
         case 'b': read_block(optarg, request.options.block); break;
+        case 'h': request.options.trust = SIMD_ROOMY; break;
         case 'k': request.kernel = optarg; break;
         case 'r': request.options.register_bits = (uint32_t)strtoul(optarg, NULL, 10); break;
         default: request.options.width = (uint32_t)strtoul(optarg, NULL, 10);
         }
     if (flag == '?' || optind + 1 != count) {
         fputs("usage: dump-ir [--after=read|simd|llvm] [--block=X,Y,Z] [--kernel=PART-OF-NAME]\n"
-              "               [--register-bits=N] [--width=N] FILE.ptx\n",
+              "               [--register-bits=N] [--width=N] [--huge-memory] FILE.ptx\n",
               stderr);
         return 2;
     }

@@ -15,7 +15,7 @@ __global__ void consecutive(const float *in, float *out)
 }
 
 // An index that might wrap keeps its vector load, and the rare case stays out of line.
-// CASE may_wrap
+// CASE may_wrap --huge-memory
 // may_wrap-NOT: gather
 // may_wrap-DAG: read global <32 x i32>
 // may_wrap-DAG: call @load_lanes
@@ -191,4 +191,25 @@ __global__ void planes(float *out, int shift, size_t stride)
 __global__ void x_is_slowest(float *image, int pitch)
 {
     image[INDEX * pitch + blockIdx.y * blockDim.y + threadIdx.y]++;
+}
+
+// In small allocations, an index that wraps is out of bounds, so it needs no guard.
+// CASE cannot_wrap
+// cannot_wrap-NOT: {{gather|call}}
+// cannot_wrap: read global <32 x i32>
+// cannot_wrap-NOT: {{gather|call}}
+__global__ void cannot_wrap(const float *in, float *out, int shift)
+{
+    int i = INDEX;
+    out[i] = in[i + shift];
+}
+
+// A kernel that moves many arrays asks for their next lines.
+// CASE many_arrays
+// many_arrays-COUNT-16: read global ahead
+__global__ void many_arrays(float *data, int size)
+{
+#pragma unroll
+    for (int array = 0; array < 16; array++)
+        data[array * size + INDEX] *= 2;
 }

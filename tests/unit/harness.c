@@ -167,6 +167,7 @@ static void describe_launch(Device *device, const IrFunction *entry, const Harne
     device->launch.stack_size = launch->stack_size ? launch->stack_size : 1024;
     device->launch.parameters = device->parameters;
     device->launch.owner = device;
+    device->launch.has_huge_memory = launch->has_huge_memory;
     device->block_count = 1;
     for (unsigned axis = 0; axis < 3; axis++) {
         device->launch.grid[axis] = launch->grid[axis] ? launch->grid[axis] : 1;

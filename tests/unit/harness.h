@@ -27,7 +27,8 @@ typedef struct {
     uint32_t stack_size; /* 0: 1024 */
     uint32_t chunk;      /* blocks to a run, where the engine allows several; 0: all */
     uint64_t arguments[HARNESS_ARGUMENTS]; /* each is cut to its parameter's size */
-    bool *compiled;                        /* if not NULL, set once there is code */
+    bool has_huge_memory;
+    bool *compiled; /* if not NULL, set once there is code */
 } HarnessLaunch;
 
 typedef enum {

@@ -5,6 +5,7 @@
 #include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <cmocka.h>
@@ -288,6 +289,46 @@ static void a_large_output_streams_at_any_offset(void **state)
     free(out);
 }
 
+static void an_index_wraps_inside_a_huge_allocation(void **state)
+{
+    (void)state;
+    const size_t size = (size_t)1 << 32;
+    uint8_t *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    assert_ptr_not_equal(bytes, MAP_FAILED);
+    bytes[size - 1] = 7;
+    bytes[0] = 9;
+    uint32_t out[32] = {(uint32_t)-5};
+    char *text = harness_kernel_text("", "ld.global.u32 %r1, [%out]; add.u32 %r1, %r1, %t;"
+                                         "cvt.u64.u32 %d1, %r1; add.u64 %d1, %in, %d1;"
+                                         "ld.global.u8 %r0, [%d1]; bar.warp.sync -1;");
+    HarnessLaunch launch = {.engine = ENGINE_SIMD,
+                            .block = {32},
+                            .arguments = {(uintptr_t)out, (uintptr_t)bytes},
+                            .has_huge_memory = true};
+    assert_int_equal(harness_run(text, &launch).status, HARNESS_DONE);
+    assert_int_equal(out[4], 7);
+    assert_int_equal(out[5], 9);
+    free(text);
+    munmap(bytes, size);
+}
+
+/* Lane 0 offers NaN, lane 1 minus zero, and the others their number. */
+static void a_running_extreme_ignores_nan_and_orders_zeros(void **state)
+{
+    (void)state;
+    const Run *outcome =
+        run_both((HarnessLaunch){.block = {32}}, "",
+                 "cvt.rn.f32.u32 %f1, %t; setp.eq.u32 %p1, %t, 0; setp.eq.u32 %p2, %t, 1;"
+                 "selp.f32 %f1, 0f7fffffff, %f1, %p1; selp.f32 %f1, 0f80000000, %f1, %p2;"
+                 "shr.u32 %r1, %t, 1; cvt.rn.f32.u32 %f2, %r1; max.f32 %f3, %f2, %f1;"
+                 "max.f32 %f3, %f1, %f3; min.f32 %f3, %f1, %f3; min.f32 %f3, %f3, %f2;"
+                 "mov.b32 %r0, %f3;");
+    expect_word(outcome, 0, 0);
+    expect_word(outcome, 1, 0x80000000);
+    expect_word(outcome, 4, 0x40000000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -306,6 +347,8 @@ int main(void)
         cmocka_unit_test(lanes_along_another_axis),
         cmocka_unit_test(a_warp_shares_with_no_barrier),
         cmocka_unit_test(a_large_output_streams_at_any_offset),
+        cmocka_unit_test(an_index_wraps_inside_a_huge_allocation),
+        cmocka_unit_test(a_running_extreme_ignores_nan_and_orders_zeros),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
