@@ -44,6 +44,13 @@ static bool is_spreadsheet_error(const char *text)
     return false;
 }
 
+/* What stands in a row where a number is lacking. */
+static bool is_missing_number(const char *cell)
+{
+    return options_choice_index("nan|inf|infinity|n/a|null", cell + strspn(cell, "+-")) >= 0 ||
+           is_spreadsheet_error(cell);
+}
+
 static bool is_comment(const char *line)
 {
     line += strspn(line, " \t");
@@ -67,12 +74,11 @@ static Census take_census(Reader *reader, const char *line, char separator)
     Census census = {0};
     cells_split(&reader->cells, line, separator);
     for (size_t i = 0; i < reader->cells.count; i++) {
-        const char *cell = reader->cells.items[i], *unsigned_cell = cell + strspn(cell, "+-");
+        const char *cell = reader->cells.items[i];
         double number;
         census.gaps += !*cell && census.filled;
         census.filled += *cell != '\0';
-        census.numbers += cell_to_number(cell, &number) || !strcasecmp(unsigned_cell, "nan") ||
-                          !strcasecmp(unsigned_cell, "inf") || is_spreadsheet_error(cell);
+        census.numbers += cell_to_number(cell, &number) || is_missing_number(cell);
     }
     return census;
 }
@@ -353,7 +359,8 @@ static size_t find_layout(Reader *reader, const Line *lines, size_t count)
     if (has_header && first + 1 < count && holds_units(lines[first].text))
         first++;
     if (first == count)
-        text_fail(reader->file, "there are no rows of numbers down to here");
+        text_fail(reader->file, "there are no rows of numbers%s down to here",
+                  reader->columns ? "" : " alone");
     if (has_header) {
         take_header(reader, lines[header], lines[first].text);
         return first;
@@ -361,6 +368,10 @@ static size_t find_layout(Reader *reader, const Line *lines, size_t count)
     take_positions(reader, lines[first]);
     for (size_t i = first; i-- > 0;)
         check_title(reader, lines[i]);
+    /* Above a single column, nothing tells a heading from a faulty first value. */
+    if (first > 0 && reader->table.columns == 1)
+        app_note("%s:%ld: this line is taken for a heading, and the values start below it",
+                 reader->file->path, lines[first - 1].number);
     return first;
 }
 

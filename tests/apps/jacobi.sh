@@ -46,7 +46,11 @@ test_jacobi_at_awkward_sizes() {
 
 test_jacobi_edges() {
     printf 'Left wall\r\n9\r\n1\r\n2\r\n9\r\n' >left.csv
-    heddle-jacobi --columns 3 --left left.csv --right -3 --top 4 --bottom 5 --sweeps 0 --out u.csv
+    heddle-jacobi --columns 3 --left left.csv --right -3 --top 4 --bottom 5 --sweeps 0 --out u.csv 2>notes
+    grep -q 'left.csv:1: this line is taken for a heading' notes
+    sed -i '1s/.*/N\/A/' left.csv
+    refuses 1 "left.csv:1: 'N/A'" heddle-jacobi --left left.csv
+    sed -i 1d left.csv
     printf '4,4,4\n1,0,-3\n2,0,-3\n5,5,5\n' | cmp - u.csv
     refuses 1 'is for 4 rows, and the grid has 5' heddle-jacobi --rows 5 --left left.csv
     refuses 1 'one row or one column' heddle-jacobi --top u.csv
