@@ -109,7 +109,7 @@ static void check_long_systems(Suite *suite)
 
 static void check_batches(Suite *suite)
 {
-    static const size_t sizes[] = {1, 2, 3, 31, 33, 1025}, batches[] = {1, 33, 10000};
+    static const size_t sizes[] = {1, 2, 3, 31, 33, 44, 1025}, batches[] = {1, 33, 10000};
     for (size_t batch = 0; batch < APP_COUNT(batches) - suite->quick; batch++) {
         double worst = 0;
         for (size_t size = 0; size < APP_COUNT(sizes); size++) {

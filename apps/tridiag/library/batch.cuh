@@ -11,6 +11,12 @@ template <typename Real> struct Row {
     Real a, b, c, d;
 };
 
+/* The most that a thread can move in one access. */
+template <typename Real> struct __align__(16) Packet {
+    static constexpr unsigned LENGTH = 16 / sizeof(Real);
+    Real values[LENGTH];
+};
+
 /* A thread's share of a batch: one of the parts into which each system is cut. */
 struct Place {
     unsigned tile, lane, part;
@@ -93,6 +99,66 @@ template <typename Value, TridiagLayout LAYOUT> struct Batch {
     __device__ Real unknown(Place place, size_t i) const
     {
         return i < size ? x[index(place, i)] : 0;
+    }
+
+    /* Where systems are consecutive, each thread touches a cache line of its own, and the number of
+     * accesses is what counts. So runs of rows move in packets if those are aligned and whole. */
+    __device__ bool has_packets_until(size_t end) const
+    {
+        size_t offsets = (size_t)a | (size_t)b | (size_t)c | (size_t)d | (size_t)x |
+                         (systems > 1 ? size * sizeof(Real) : 0);
+        return LAYOUT == TRIDIAG_CONSECUTIVE && offsets % sizeof(Packet<Real>) == 0 && end <= size;
+    }
+
+    /* The first row is a multiple of COUNT. False if the rows must be read one by one. */
+    template <unsigned COUNT>
+    __device__ bool read_packets(Place place, size_t first, Row<Real> (&rows)[COUNT]) const
+    {
+        if (!has_packets_until(first + COUNT))
+            return false;
+#pragma unroll
+        for (unsigned k = 0; k < COUNT; k += Packet<Real>::LENGTH) {
+            const size_t at = index(place, first) + k;
+            const Packet<Real> as = *(Packet<Real> *)(a + at), bs = *(Packet<Real> *)(b + at),
+                               cs = *(Packet<Real> *)(c + at), ds = *(Packet<Real> *)(d + at);
+#pragma unroll
+            for (unsigned j = 0; j < Packet<Real>::LENGTH; j++)
+                rows[k + j] = {as.values[j], bs.values[j], cs.values[j], ds.values[j]};
+        }
+        rows[0].a = first > 0 ? rows[0].a : 0;
+        rows[COUNT - 1].c = first + COUNT < size ? rows[COUNT - 1].c : 0;
+        return true;
+    }
+
+    template <unsigned COUNT>
+    __device__ void read_rows(Place place, size_t first, Row<Real> (&rows)[COUNT]) const
+    {
+        if (read_packets(place, first, rows))
+            return;
+#pragma unroll
+        for (unsigned k = 0; k < COUNT; k++)
+            rows[k] = row(place, first + k);
+    }
+
+    /* Those beyond the system's end are dropped. */
+    template <unsigned COUNT>
+    __device__ void set_unknowns(Place place, size_t first, const Real (&values)[COUNT]) const
+    {
+        if (has_packets_until(first + COUNT)) {
+#pragma unroll
+            for (unsigned k = 0; k < COUNT; k += Packet<Real>::LENGTH) {
+                Packet<Real> packet;
+#pragma unroll
+                for (unsigned j = 0; j < Packet<Real>::LENGTH; j++)
+                    packet.values[j] = values[k + j];
+                ((Packet<Real> *)(x + index(place, first)))[k / Packet<Real>::LENGTH] = packet;
+            }
+            return;
+        }
+#pragma unroll
+        for (unsigned k = 0; k < COUNT; k++)
+            if (first + k < size)
+                x[index(place, first + k)] = values[k];
     }
 };
 

@@ -28,9 +28,7 @@ __global__ void __launch_bounds__(BLOCK) partition_reduce(Batch whole, Batch end
     if (!whole.find(thread_number(), ends.size / 2, &place))
         return;
     Row<Real> rows[PIECE];
-#pragma unroll
-    for (unsigned k = 0; k < PIECE; k++)
-        rows[k] = whole.row(place, (size_t)place.part * PIECE + k);
+    whole.read_rows(place, place.part * PIECE, rows);
     Row<Real> last = rows[1], first = mirrored(rows[PIECE - 2]);
 #pragma unroll
     for (unsigned k = 2; k < PIECE; k++) {
@@ -48,17 +46,17 @@ __global__ void __launch_bounds__(BLOCK) partition_fill(Batch whole, Batch ends)
     if (!whole.find(thread_number(), ends.size / 2, &place))
         return;
     const size_t start = place.part * PIECE;
-    Eliminated<Real> rows[PIECE];
-    rows[0] = {0, ends.unknown(place, 2 * place.part)};
-    rows[PIECE - 1] = {0, ends.unknown(place, 2 * place.part + 1)};
+    Row<Real> rows[PIECE];
+    whole.read_rows(place, start, rows);
+    Eliminated<Real> kept[PIECE - 1];
+    kept[0] = {0, ends.unknown(place, 2 * place.part)};
 #pragma unroll
     for (unsigned k = 1; k < PIECE - 1; k++)
-        rows[k] = eliminate(whole.row(place, start + k), rows[k - 1]);
-    Real x = 0;
+        kept[k] = eliminate(rows[k], kept[k - 1]);
+    Real x[PIECE];
+    x[PIECE - 1] = ends.unknown(place, 2 * place.part + 1);
 #pragma unroll
-    for (int k = PIECE - 1; k >= 0; k--) {
-        x = rows[k].d - rows[k].c * x;
-        if (start + k < whole.size)
-            whole.x[whole.index(place, start + k)] = x;
-    }
+    for (int k = PIECE - 2; k >= 0; k--)
+        x[k] = kept[k].d - kept[k].c * x[k + 1];
+    whole.set_unknowns(place, start, x);
 }

@@ -43,9 +43,11 @@ __global__ void __launch_bounds__(WARP) thomas(Batch batch, Real *work)
     Eliminated<Real> last = {0, 0};
     for (unsigned first = 0; first < size; first += THOMAS_AHEAD) {
         Row<Real> rows[THOMAS_AHEAD];
+        if (!batch.read_packets(place, first, rows)) {
 #pragma unroll
-        for (unsigned k = 0; k < THOMAS_AHEAD; k++)
-            rows[k] = batch.stored_row(place, min(first + k, size - 1));
+            for (unsigned k = 0; k < THOMAS_AHEAD; k++)
+                rows[k] = batch.stored_row(place, min(first + k, size - 1));
+        }
         if (first == 0)
             rows[0].a = 0;
 #pragma unroll
@@ -56,11 +58,15 @@ __global__ void __launch_bounds__(WARP) thomas(Batch batch, Real *work)
         }
     }
 
-    Real x = kept[(2 * size - 1) * width];
-    batch.x[batch.index(place, size - 1)] = x;
-#pragma unroll THOMAS_AHEAD
-    for (int i = (int)size - 2; i >= 0; i--) {
-        x = kept[(2 * i + 1) * width] - kept[2 * i * width] * x;
-        batch.x[batch.index(place, i)] = x;
+    Real below = 0;
+    for (int first = thomas_padded(size) - THOMAS_AHEAD; first >= 0; first -= THOMAS_AHEAD) {
+        Real x[THOMAS_AHEAD];
+#pragma unroll
+        for (int k = THOMAS_AHEAD - 1; k >= 0; k--) {
+            const unsigned i = first + k;
+            const Real c = kept[2 * i * width], d = kept[(2 * i + 1) * width];
+            x[k] = below = i + 1 < size ? d - c * below : d;
+        }
+        batch.set_unknowns(place, first, x);
     }
 }
