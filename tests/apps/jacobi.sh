@@ -137,3 +137,20 @@ test_stencil_example() {
     heddle run --engine simd "$PROJECT/examples/stencil.cu" >output
     [ "$(grep -c ': 0 wrong' output)" = 6 ]
 }
+
+test_stencil_example_needs_its_barrier() {
+    local status=0
+    sed 's/1000003/1003/' "$PROJECT/examples/stencil.cu" >whole.cu
+    heddle check whole.cu
+    sed '/__syncthreads/d' whole.cu >racy.cu
+    heddle check --json findings.json racy.cu || status=$?
+    [ $status = 1 ]
+    grep -q '"kind": "race"' findings.json
+}
+
+test_jacobi_has_no_findings() {
+    table 11 259 'rand()' >grid.csv
+    heddle check -- heddle-jacobi --start grid.csv --sweeps 3 --checkpoint kept --out u.png
+    heddle check -- heddle-jacobi --resume kept --sweeps 5
+    heddle check -- heddle-jacobi --source grid.csv --precision float --tolerance 0.2
+}

@@ -115,3 +115,13 @@ test_tridiag_from_c() {
         -Wl,-rpath,"$build/lib" -lheddle-tridiag
     prints 'all as expected' ./a.out
 }
+
+# Sizes that do and do not move in packets, a partly filled tile, and a system that needs pivoting.
+test_tridiag_has_no_findings() {
+    awk 'BEGIN { print "system,a,b,c,d"
+                 for (s = 0; s < 38; s++) for (i = 0; i < (n = s < 2 ? 44 : s < 4 ? 37 : 18); i++)
+                     print s "," (i > 0) "," (s ? 4 : 0) "," (i < n - 1) "," i }' >in.csv
+    for method in thomas partition cr pcr; do
+        heddle check -- heddle-tridiag in.csv --method $method --precision float
+    done
+}
