@@ -19,7 +19,7 @@ static const char introduction[] =
     "fails, the system is solved again with pivoting. If any is singular, nothing is written and\n"
     "the exit status is 1. With no FILE, a small example is solved.\n";
 static const char examples[] =
-    "  heddle-tridiag spline.csv >x.txt\n"
+    "  heddle-tridiag spline.csv --plot x.png >x.txt\n"
     "  heddle-tridiag batch.csv --method pcr --out x.csv --json run.json\n"
     "  heddle-tridiag matrix.mtx sides.mtx --out x.mtx\n"
     "  heddle-tridiag validate\n"
@@ -191,18 +191,22 @@ static void summarise(const Input *input, const Solution *solution, bool is_floa
 static int solve_command(int argc, char **argv)
 {
     int method = TRIDIAG_AUTO, precision = TRIDIAG_DOUBLE;
-    const char *out = "-", *json = NULL, *sides = NULL;
+    const char *out = "-", *json = NULL, *sides = NULL, *plot = NULL;
     const Option options[] = {
         OPTION_CHOICE("method", METHOD_NAMES, &method, "auto picks by size, batch and device"),
         OPTION_CHOICE("precision", PRECISION_NAMES, &precision, "default double"),
         OPTION_TEXT("rhs", "FILE", &sides, "another way to give SIDES"),
         OPTION_TEXT("out", "FILE", &out, "write the solution there"),
+        OPTION_TEXT("plot", "FILE", &plot, "draw it as a PNG"),
         OPTION_TEXT("json", "FILE", &json, "write the method, errors and time as JSON"),
         OPTION_END};
     TextList files = options_parse(&(Command){introduction, options, examples, 2}, argc, argv);
     if (sides && files.count != 1)
         app_misuse("--rhs goes with one FILE");
+    if (text_ends_with(out, ".png"))
+        app_misuse("--out writes text; for a picture, use --plot");
     output_check(out);
+    output_check(plot);
     output_check(json);
     Input input = files.count ? input_read(files.items[0], files.count > 1 ? files.items[1] : sides)
                               : example();
@@ -216,6 +220,8 @@ static int solve_command(int argc, char **argv)
     if (!failed) {
         input_write_solution(&input, solution.x, out);
         summarise(&input, &solution, is_float, report);
+        if (plot)
+            plot_write(&input, solution.x, plot);
     } else if (input.system_count > 1) {
         app_note("no solution is written, since %zu of %zu systems failed", failed,
                  input.system_count);

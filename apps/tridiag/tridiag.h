@@ -33,6 +33,9 @@ Input input_read(const char *path, const char *sides_path);
 void input_free(Input *input);
 void input_write_solution(const Input *input, const double *x, const char *path);
 
+/* plot.c: a PNG with a curve for each system, or for some of many. */
+void plot_write(const Input *input, const double *x, const char *path);
+
 /* market.c */
 bool market_is_one(const TextFile *file);
 Input market_read(TextFile *file, const char *sides_path);

@@ -103,6 +103,21 @@ test_tridiag_matrix_market() {
     fails 2 'right-hand sides' heddle-tridiag dense.mtx
 }
 
+test_tridiag_plots() {
+    awk 'BEGIN { for (i = 0; i < 5000; i++) print "0,1,0," (i == 0 ? -1 : i == 9 ? 2 : 0) }' >plain.csv
+    sed '3001s/0$/1/' plain.csv >spike.csv
+    for name in plain spike; do
+        heddle-tridiag $name.csv --plot $name.png >x 2>messages
+        grep -q '^plot: 1 of 1, x from -1 to 2$' messages
+    done
+    [ "$(od -An -j16 -N8 -tu4 --endian=big spike.png | xargs)" = '800 400' ]
+    if cmp -s plain.png spike.png; then false; fi
+    for i in {1..40}; do echo "0,1,0,$((i % 3 - 1))e308,$i"; done | sed '1i a,b,c,d,system' >extreme.csv
+    heddle-tridiag extreme.csv --plot extreme.png >x 2>messages
+    grep -q '^plot: 32 of 40, x from -1e+308 to 1e+308$' messages
+    fails 2 'use --plot' heddle-tridiag plain.csv --out x.png
+}
+
 test_tridiag_bench_runs() {
     HEDDLE_ENGINE=simd heddle-tridiag bench --systems 33 --size 9 --method thomas --layout tiled --json b.json
     grep -q '"share_of_copy": [0-9]' b.json
