@@ -135,10 +135,6 @@ static double share_done(const Run *run)
 static void take_errors(Run *run, const double *errors, int count)
 {
     for (int i = 0; i < count; i++, run->done++, run->done_here++) {
-        if (!isfinite(errors[i]))
-            app_fail("the values overflowed in sweep %lld; scale the edges and the source down%s",
-                     run->done,
-                     run->grid.shape.type == FIELD_FLOAT ? ", or use --precision double" : "");
         run->error = errors[i];
         if (run->print_every && run->done % run->print_every == 0) {
             progress_clear();
@@ -161,6 +157,8 @@ static void sweep_to_end(Run *run)
         run->seconds += seconds;
         count = fmin(ceil(done * batch_seconds / seconds), GRID_MOST_SWEEPS);
         take_errors(run, errors, done);
+        if (!isfinite(run->error))
+            break;
         progress_update(share_done(run));
         if (run->checkpoint && checkpoint_due(run->checkpoint_seconds))
             save(run);
@@ -197,6 +195,12 @@ int run_finish(Run *run, const char *json_path)
     if (run->checkpoint)
         checkpoint_catch_signals();
     sweep_to_end(run);
+    const char *wider = shape->type == FIELD_FLOAT ? ", or use --precision double" : "";
+    if (!isfinite(run->error)) {
+        report(run, "overflowed", json_path);
+        app_fail("the values overflowed in sweep %lld; scale the edges and the source down%s",
+                 run->done - 1, wider);
+    }
     if (checkpoint_interrupted()) {
         save(run);
         report(run, "interrupted", json_path);
@@ -211,7 +215,6 @@ int run_finish(Run *run, const char *json_path)
         remove(run->checkpoint);
     if (has_converged(run) || !run->must_converge)
         return 0;
-    app_note("rounding keeps the error at %.3g; raise --tolerance%s", run->error,
-             shape->type == FIELD_FLOAT ? ", or use --precision double" : "");
+    app_note("rounding keeps the error at %.3g; raise --tolerance%s", run->error, wider);
     return APP_FAILED;
 }

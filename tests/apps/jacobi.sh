@@ -84,7 +84,10 @@ test_jacobi_formats() {
 }
 
 test_jacobi_reports_overflow() {
-    if heddle-jacobi --rows 5 --columns 5 --top 1e308 --left 1e308 --out u.csv 2>messages; then false; fi
+    local problem=(--rows 5 --columns 5 --top 1e308 --left 1e308 --checkpoint-every 0)
+    if heddle-jacobi "${problem[@]}" --out u.csv --json run.json 2>messages; then false; fi
+    grep -q '"status": "overflowed"' run.json
+    [ ! -e u.csv.checkpoint ]
     grep -q 'overflowed in sweep 0; scale' messages
     [ ! -e u.csv ]
     refuses 1 'use --precision double' heddle-jacobi --rows 5 --top 1e39 --precision float
