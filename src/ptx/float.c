@@ -60,9 +60,23 @@ static IrValue *directed_float_fma(IrBuilder *builder, IrValue **x, IrRounding r
     return ir_unary(builder, IR_FNEG, directed_float_fma(builder, x, IR_ROUND_UP));
 }
 
+/* Most NaNs are born in divisions and roots. A CPU's has its sign set, and would print as "-nan".
+ */
+static IrValue *with_gpu_nan(IrBuilder *builder, IrValue *result)
+{
+    if (result->type.bits != 32)
+        return result;
+    return ir_select(builder, ir_binary(builder, IR_FUNORDERED, result, result),
+                     ir_constant(builder, IR_I32, INT32_MAX), result);
+}
+
 static IrValue *directed_arithmetic(IrBuilder *builder, IrOp op, IrValue **x, IrFloatMode mode)
 {
     IrType type = x[0]->type;
+    if (!mode.flush && op != IR_FMA) {
+        IrValue *result = ptx_directed(builder, op, x, mode.rounding);
+        return op == IR_FDIV || op == IR_FSQRT ? with_gpu_nan(builder, result) : result;
+    }
     if (op == IR_FDIV || op == IR_FSQRT)
         return ptx_soft(builder, op == IR_FDIV ? IR_HELPER_DIVIDE : IR_HELPER_SQRT, mode, type.bits,
                         (uint32_t)ir_op_info[op].operands, x);
@@ -133,11 +147,8 @@ static IrValue *arithmetic_element(PtxInstruction *in, IrValue **x, const void *
         result = directed_arithmetic(builder, op, x, mode);
     } else {
         result = apply(builder, op, x);
-        /* Most NaNs are born here. A CPU's has its sign set, and would print as "-nan". */
-        if ((op == IR_FDIV || op == IR_FSQRT) && in->count == 2U + (op == IR_FDIV) &&
-            result->type.bits == 32)
-            result = ir_select(builder, ir_binary(builder, IR_FUNORDERED, result, result),
-                               ir_constant(builder, IR_I32, INT32_MAX), result);
+        if ((op == IR_FDIV || op == IR_FSQRT) && in->count == 2U + (op == IR_FDIV))
+            result = with_gpu_nan(builder, result);
         result = mode.flush ? flush_result(in, op, x, result) : result;
     }
     result = ptx_finish(builder, result, &how->finish);

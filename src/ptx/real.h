@@ -32,6 +32,9 @@ IrValue *ptx_narrow(IrBuilder *builder, IrValue *x, IrFormat format);
 IrValue *ptx_round_double(IrBuilder *builder, IrValue *x, IrRounding rounding);
 IrValue *ptx_round_double_to_odd(IrBuilder *builder, IrValue *x);
 
+/* IR_FADD, IR_FSUB, IR_FMUL, IR_FDIV or IR_FSQRT, rounded any way but to nearest. Changes `x`. */
+IrValue *ptx_directed(IrBuilder *builder, IrOp op, IrValue **x, IrRounding rounding);
+
 /* A subnormal becomes a zero of its sign. */
 IrValue *ptx_flush(PtxInstruction *in, IrValue *x, IrFormat format);
 /* Notes that `x` is never subnormal, so that a chain of .ftz instructions flushes each value once.

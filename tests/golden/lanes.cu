@@ -82,3 +82,15 @@ __global__ void narrow_opening(const double *in, double *out)
         sum += held[i] * held[(i + 3) % 10] / held[9 - i];
     out[threadIdx.x] = __shfl_xor_sync(~0U, sum, 16);
 }
+
+// Interval arithmetic is vector code, with no call for each lane.
+// CASE rounded_up
+// rounded_up-NOT: invoke
+// rounded_up: fdiv <{{[0-9]+}} x i64>
+// rounded_up-NOT: invoke
+// rounded_up: write global
+__global__ void rounded_up(double *data)
+{
+    double x = data[threadIdx.x];
+    data[threadIdx.x] = __ddiv_ru(__dadd_rd(x, 0.1), __dmul_rz(x, x));
+}
