@@ -303,7 +303,9 @@ static void print_function(Llvm *llvm, const IrFunction *function, const char *b
     for (uint32_t i = 0; i < function->arguments.count; i++)
         fprintf(out, ", %s %%a%u", llvm_term(llvm, function->arguments.items[i], false, NULL).type,
                 i);
-    fputs(") noinline nounwind null_pointer_is_valid uwtable \"probe-stack\"=\"inline-asm\" {\n",
+    /* LLVM would otherwise spill vectors across cache lines: a third slower, with many sums. */
+    fputs(function->out_of_line ? ")" : ") alignstack(64)", out);
+    fputs(" noinline nounwind null_pointer_is_valid uwtable \"probe-stack\"=\"inline-asm\" {\n",
           out);
     llvm->names = ARENA_NEW(llvm->arena, const char *, function->value_count);
     llvm->floats = ARENA_NEW(llvm->arena, const char *, function->value_count);
