@@ -15,6 +15,8 @@
 
 #if defined(__CUDACC__) && defined(__CUDA__)
 #include "heddle/device.h"
+
+#include "cuda_device_runtime_api.h"
 #endif
 
 #endif

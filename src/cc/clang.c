@@ -182,9 +182,7 @@ static Words begin_cuda(const Build *build, const char *prelude)
     if (build->toolchain.version < 22) /* from then on clang defines it */
         WORDS_ADD(arena, &command, arena_format(arena, "-D__CUDA_ARCH_LIST__=%u0", architecture));
     if (options->relocatable)
-        WORDS_ADD(arena, &command, "-D__CUDACC_RDC__");
-    if (options->relocatable && options->phase <= PHASE_OBJECT)
-        WORDS_ADD(arena, &command, "-fgpu-rdc");
+        WORDS_ADD(arena, &command, "-D__CUDACC_RDC__", "-fgpu-rdc");
     if (options->device_debug)
         WORDS_ADD(arena, &command, "-D__CUDACC_DEBUG__");
     if (options->fast_math)

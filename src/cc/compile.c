@@ -232,7 +232,9 @@ static void report(const Unit *unit, const char *undefined)
     else if (strstr(messages, "reference to __global__ function") ||
              strstr(messages, "kernel launch from __") ||
              strstr(messages, "identifier cudaLaunchDevice"))
-        diagnostic_say("launching a kernel from device code is not supported");
+        diagnostic_say(unit->build->toolchain.version < 22
+                           ? "launching a kernel from device code needs clang 22"
+                           : "launching a kernel from device code needs -rdc=true");
 }
 
 /* Whether the source has just shown that it is from the days of texture<> and surface<>. */

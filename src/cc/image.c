@@ -88,7 +88,8 @@ static bool is_supplied(const char *name)
     for (size_t i = 0; i < COUNT(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;
-    return false;
+    return word_starts_with(name, "__cudaCDP2") || word_starts_with(name, "cudaLaunchDevice") ||
+           word_starts_with(name, "cudaGetParameterBuffer");
 }
 
 static bool is_defined(Image ptx, const char *name)

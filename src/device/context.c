@@ -36,6 +36,8 @@ bool context_open(Context *context, int device, unsigned flags)
     if (!context->legacy)
         return false;
     heap_open(&context->heap);
+    heap_open(&context->buffers);
+    context->error_texts = NULL;
     context->alive = true;
     return true;
 }
@@ -49,6 +51,7 @@ void context_close(Context *context)
     module_unload_all(context);
     resource_destroy_all(context);
     heap_close(&context->heap);
+    heap_close(&context->buffers);
     memory_free_all(context);
 }
 

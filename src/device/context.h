@@ -23,6 +23,8 @@ struct CUctx_st {
     Stream *legacy;
     _Atomic size_t limits[CU_LIMIT_MAX];
     Heap heap;
+    Heap buffers;                /* for the runtime that kernels call */
+    _Atomic(void *) error_texts; /* in those, once a kernel has asked for one */
 
     /* Kept for the program to read back; they change nothing on a CPU. */
     atomic_int cache_config;

@@ -344,14 +344,17 @@ void guard_fail(CUresult code, const char *cause, const char *detail)
 void guard_hold(void)
 {
     Run *run = this_run;
-    if ((char *)__builtin_frame_address(0) - run->stack < STACK_SPARE)
+    if (!run)
+        return;
+    if (!run->held && (char *)__builtin_frame_address(0) - run->stack < STACK_SPARE)
         guard_fail(CUDA_ERROR_ILLEGAL_ADDRESS, "stack overflow", NULL);
-    run->held = true;
+    run->held++;
 }
 
 void guard_release(void)
 {
-    this_run->held = false;
+    if (this_run)
+        this_run->held--;
 }
 
 bool guard_interrupt(void)

@@ -32,7 +32,8 @@ bool guard_run(GuardStack *stack, const atomic_int *cancel, void (*body)(void *)
 /* Ends the calling thread's guard_run(). `detail` may be NULL. */
 _Noreturn void guard_fail(CUresult code, const char *cause, const char *detail);
 
-/* Between these two a body is not interrupted and has stack to spare, so it may take locks. */
+/* Between these two a body is not interrupted and has stack to spare, so it may take locks.
+ * They nest, and do nothing outside a run. */
 void guard_hold(void);
 void guard_release(void);
 

@@ -2,8 +2,9 @@
 #include "device/heap.h"
 
 #include "device/memory.h"
+#include "device/tool.h"
 
-enum { GRANULE = 16, WORD_BITS = 64 };
+enum { GRANULE = 16, WORD_BITS = 64, BUFFERS_SIZE = 8 << 20, BUFFER_ALIGNMENT = 64 };
 
 void heap_open(Heap *heap)
 {
@@ -58,17 +59,19 @@ static void flip_allocation(Heap *heap, size_t at, size_t end)
     flip_bits(heap->last, end - 1, end);
 }
 
-static bool start(Context *context)
+static bool start(Heap *heap, Context *context)
 {
-    Heap *heap = &context->heap;
-    size_t granules = context->limits[CU_LIMIT_MALLOC_HEAP_SIZE] / GRANULE;
+    bool is_runtimes = heap == &context->buffers;
+    size_t granules =
+        (is_runtimes ? BUFFERS_SIZE : context->limits[CU_LIMIT_MALLOC_HEAP_SIZE]) / GRANULE;
     size_t words = (granules / WORD_BITS) + 1;
     Allocation bytes = {.size = granules * GRANULE,
                         .is_internal = true,
+                        .is_runtimes = is_runtimes,
                         .context = context,
                         .device = context->device};
     uint64_t *bits = granules ? calloc(2 * words, sizeof *bits) : NULL;
-    if (!bits || memory_allocate(&bytes, GRANULE)) {
+    if (!bits || memory_allocate(&bytes, BUFFER_ALIGNMENT)) {
         free(bits);
         return false;
     }
@@ -109,27 +112,43 @@ static void *take(Heap *heap, size_t length)
     return (void *)(heap->start + (at * GRANULE));
 }
 
-void *heap_allocate(Context *context, size_t size)
+void *heap_allocate(Heap *heap, Context *context, size_t size)
 {
-    Heap *heap = &context->heap;
+    if (heap == &context->buffers)
+        size += -size % BUFFER_ALIGNMENT;
     size_t length = size ? ((size - 1) / GRANULE) + 1 : 1;
     pthread_mutex_lock(&heap->lock);
-    void *memory = heap->start || start(context) ? take(heap, length) : NULL;
+    void *memory = heap->start || start(heap, context) ? take(heap, length) : NULL;
     pthread_mutex_unlock(&heap->lock);
     return memory;
+}
+
+static bool starts_allocation(const Heap *heap, const void *memory)
+{
+    size_t offset = (uintptr_t)memory - heap->start, at = offset / GRANULE;
+    return offset % GRANULE == 0 && at < heap->granules && bit(heap->used, at) &&
+           (at == 0 || !bit(heap->used, at - 1) || bit(heap->last, at - 1));
+}
+
+bool heap_holds(Heap *heap, const void *memory)
+{
+    pthread_mutex_lock(&heap->lock);
+    bool holds = starts_allocation(heap, memory);
+    pthread_mutex_unlock(&heap->lock);
+    return holds;
 }
 
 bool heap_free(Heap *heap, void *memory)
 {
     pthread_mutex_lock(&heap->lock);
-    size_t offset = (uintptr_t)memory - heap->start, at = offset / GRANULE;
-    bool valid = offset % GRANULE == 0 && at < heap->granules && bit(heap->used, at) &&
-                 (at == 0 || !bit(heap->used, at - 1) || bit(heap->last, at - 1));
+    bool valid = starts_allocation(heap, memory);
     if (valid) {
+        size_t at = ((uintptr_t)memory - heap->start) / GRANULE;
         size_t end = find_bit(heap->last, true, at, heap->granules) + 1;
         flip_allocation(heap, at, end);
         heap->too_long = SIZE_MAX;
-        if (heap->rover == end) /* the same bytes again are still in the cache */
+        /* The same bytes again are still in the cache; but a tool would mix up their users. */
+        if (heap->rover == end && !tool)
             heap->rover = at;
     }
     pthread_mutex_unlock(&heap->lock);

@@ -22,9 +22,11 @@ void heap_open(Heap *heap);
 void heap_close(Heap *heap); /* its bytes go with the context's other memory */
 bool heap_has_started(Heap *heap);
 
-void *heap_allocate(struct CUctx_st *context, size_t size);
+/* `heap` is one of the context's two. */
+void *heap_allocate(Heap *heap, struct CUctx_st *context, size_t size);
 
-/* False if `memory` is not what heap_allocate() gave, or has been freed already. */
+/* Both are false if `memory` is not what heap_allocate() gave, or has been freed already. */
+bool heap_holds(Heap *heap, const void *memory);
 bool heap_free(Heap *heap, void *memory);
 
 #endif

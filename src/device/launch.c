@@ -1,38 +1,28 @@
 /*
- * A launch takes one of three ways.
+ * A launch takes one of four ways.
  *
  *   tiny      runs in the caller, on an idle stream: no allocation, no system call, no other core
  *   ordinary  a job whose units are batches of blocks, which the pool shares out
  *   polling   blocks that may wait for one another start singly, in order; one that waits is
  *             parked with its runner, and the parked ones take turns
+ *   family    it calls the runtime, and so may launch others: see family.c
  */
 #include "device/launch.h"
 
+#include "device/family.h"
 #include "device/host.h"
-#include "device/services.h"
 #include "device/settings.h"
-#include "device/texture.h"
 #include "device/tool.h"
 #include "device/watchdog.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 enum {
-    PARAMETER_ALIGNMENT = 64,
     USUAL_PARAMETERS = 4096,
     /* In instructions. Handing work to another core and back takes about as long as this many. */
     TINY_COST = 16384,
-    GRAIN_COST = 8192,
     MOST_UNITS = INT32_MAX,
 };
-
-/* All that running blocks needs. */
-typedef struct {
-    IrLaunch launch;
-    const Function *function;
-    const EngineCode *code;
-} Kernel;
 
 typedef struct {
     pthread_mutex_t lock;
@@ -48,54 +38,15 @@ typedef struct {
     uint64_t blocks, blocks_in_unit;
     Watch watch;
     Polling polling;
+    Family *family;
     Allocation workspace; /* of a cooperative launch */
 } Launch;
 
-typedef struct {
-    const Kernel *kernel;
-    EngineRunner *runner;
-    uint64_t first, count; /* no blocks: resume the runner's */
-    IrRunStatus status;
-} Step;
-
 static HOST_THREAD_LOCAL bool handlers_checked;
-static _Atomic uint64_t last_grid_id;
 
 static Context *context_of(const Kernel *kernel)
 {
     return kernel->launch.owner;
-}
-
-static void take_step(void *argument)
-{
-    Step *step = argument;
-    step->status = step->count ? engine_run(step->runner, step->kernel->code, &step->kernel->launch,
-                                            step->first, step->count)
-                               : engine_resume(step->runner);
-}
-
-/* A fault fails the context, and counts as done. */
-static IrRunStatus run_guarded(Seat *seat, Step *step)
-{
-    Context *context = context_of(step->kernel);
-    const char *name = step->kernel->function->name;
-    GuardFault fault;
-    if (context->fault)
-        return IR_RUN_DONE;
-    if (!step->runner)
-        context_fail(context, CUDA_ERROR_OUT_OF_MEMORY, name, "out of memory");
-    else if (!guard_run(&seat->stack, &context->fault, take_step, step, &fault))
-        context_fail(context, fault.code, name, fault.cause);
-    else
-        return step->status;
-    return IR_RUN_DONE;
-}
-
-static IrRunStatus run_blocks(const Kernel *kernel, Seat *seat, uint64_t first, uint64_t count)
-{
-    if (!seat->runner)
-        seat->runner = engine_runner_create();
-    return run_guarded(seat, &(Step){kernel, seat->runner, first, count, IR_RUN_DONE});
 }
 
 static void watch(Launch *launch)
@@ -110,8 +61,8 @@ static void run_units(Job *job, Seat *seat, uint32_t first, uint32_t count)
     Launch *launch = (Launch *)job;
     watch(launch);
     uint64_t start = first * launch->blocks_in_unit, length = count * launch->blocks_in_unit;
-    run_blocks(&launch->kernel, seat, start,
-               length < launch->blocks - start ? length : launch->blocks - start);
+    kernel_run_blocks(&launch->kernel, seat, start,
+                      length < launch->blocks - start ? length : launch->blocks - start);
 }
 
 static void plan_ordinary(Launch *launch, EngineTraits traits)
@@ -123,10 +74,11 @@ static void plan_ordinary(Launch *launch, EngineTraits traits)
         size = (size + 1) / 2;
     size *= (launch->blocks / size / MOST_UNITS) + 1;
     launch->blocks_in_unit = size;
-    uint64_t unit_cost = traits.cost < GRAIN_COST ? (traits.cost + 1) * size : GRAIN_COST;
+    uint64_t unit_cost =
+        traits.cost < KERNEL_GRAIN_COST ? (traits.cost + 1) * size : KERNEL_GRAIN_COST;
     launch->work.job = (Job){.type = &type,
                              .units = (uint32_t)((launch->blocks + size - 1) / size),
-                             .grain = (uint32_t)((GRAIN_COST + unit_cost - 1) / unit_cost)};
+                             .grain = (uint32_t)((KERNEL_GRAIN_COST + unit_cost - 1) / unit_cost)};
 }
 
 /* ---- Polling launches: take_turn() holds the lock for the functions that it calls ---- */
@@ -170,16 +122,14 @@ static void settle(Polling *polling, EngineRunner *waiting)
 /* These two let go of the lock while the block runs, and return whether it ended. */
 static bool resume_block(Launch *launch, Seat *seat)
 {
-    Step step = {.kernel = &launch->kernel, .runner = unpark(&launch->polling)};
+    EngineRunner *runner = unpark(&launch->polling);
     open_or_close(launch);
     pthread_mutex_unlock(&launch->polling.lock);
-    bool ended = run_guarded(seat, &step) == IR_RUN_DONE;
-    if (ended && !seat->runner)
-        seat->runner = step.runner;
-    else if (ended)
-        engine_runner_destroy(step.runner);
+    bool ended = kernel_run(&launch->kernel, seat, runner, 0, 0) == IR_RUN_DONE;
+    if (ended)
+        kernel_give_back(seat, runner);
     pthread_mutex_lock(&launch->polling.lock);
-    settle(&launch->polling, ended ? NULL : step.runner);
+    settle(&launch->polling, ended ? NULL : runner);
     return ended;
 }
 
@@ -189,7 +139,7 @@ static bool start_block(Launch *launch, Seat *seat)
     launch->polling.resident++;
     open_or_close(launch);
     pthread_mutex_unlock(&launch->polling.lock);
-    bool ended = run_blocks(&launch->kernel, seat, block, 1) == IR_RUN_DONE;
+    bool ended = kernel_run_blocks(&launch->kernel, seat, block, 1) == IR_RUN_DONE;
     pthread_mutex_lock(&launch->polling.lock);
     settle(&launch->polling, ended ? NULL : seat->runner);
     if (!ended)
@@ -224,16 +174,23 @@ static void plan_polling(Launch *launch, uint32_t most_resident, EngineRunner **
     launch->work.job = (Job){.type = &type, .units = most_resident, .grain = 1};
 }
 
-/* ---- Submitting ---- */
+/* ---- Families ---- */
 
-uint32_t launch_most_resident(const LaunchRequest *request)
+static bool take_family_turn(Job *job, Seat *seat)
 {
-    const uint32_t *block = request->block;
-    int each = model_resident_blocks(
-        settings.model, (int)(block[0] * block[1] * block[2]), FUNCTION_REGISTERS,
-        (size_t)request->function->info->shared_size + request->dynamic_shared_size);
-    return (uint32_t)((each ? each : 1) * settings.model->multiprocessors);
+    Launch *launch = (Launch *)job;
+    watch(launch);
+    return family_take_turn(launch->family, seat);
 }
+
+static void plan_family(Launch *launch, const LaunchRequest *request)
+{
+    static const JobType type = {.take_turn = take_family_turn, .done = stream_job_done};
+    launch->work.job = (Job){.type = &type, .units = 1, .grain = 1};
+    family_start(launch->family, &launch->work, &launch->kernel, request);
+}
+
+/* ---- Submitting ---- */
 
 static void copy_parameters(char *to, const LaunchRequest *request)
 {
@@ -262,7 +219,7 @@ static bool run_in_caller(Stream *stream, const Kernel *kernel, uint64_t blocks)
         return false;
     Seat *seat = pool_take_seat();
     if (seat) {
-        run_blocks(kernel, seat, 0, blocks);
+        kernel_run_blocks(kernel, seat, 0, blocks);
         pool_leave_seat();
     }
     stream_release(stream);
@@ -275,6 +232,7 @@ static void finish(Work *work)
     watchdog_forget(&launch->watch);
     for (EngineRunner *runner; (runner = unpark(&launch->polling));)
         engine_runner_destroy(runner);
+    family_destroy(launch->family);
     if (launch->workspace.start)
         memory_free(&launch->workspace);
 }
@@ -297,55 +255,33 @@ static bool give_workspace(Launch *launch)
 static CUresult enqueue(Stream *stream, const Kernel *kernel, const LaunchRequest *request,
                         uint64_t blocks, EngineTraits traits)
 {
-    uint32_t resident = traits.may_wait ? launch_most_resident(request) : 0;
+    uint32_t resident = traits.may_wait ? kernel_most_resident(request) : 0;
     resident = blocks < resident ? (uint32_t)blocks : resident;
     size_t head = sizeof(Launch) + (resident * sizeof(EngineRunner *));
     size_t parameter_size = request->function->info->entry->parameter_size;
-    Launch *launch = malloc(head + PARAMETER_ALIGNMENT + parameter_size);
+    Launch *launch = malloc(head + KERNEL_PARAMETER_ALIGNMENT + parameter_size);
     if (!launch)
         return CUDA_ERROR_OUT_OF_MEMORY;
     *launch = (Launch){.work.finish = finish, .kernel = *kernel, .blocks = blocks};
-    if (request->is_cooperative && !give_workspace(launch)) {
+    bool calls_runtime = kernel->function->info->calls_runtime;
+    if ((request->is_cooperative && !give_workspace(launch)) ||
+        (calls_runtime && !(launch->family = family_create()))) {
+        finish(&launch->work);
         free(launch);
         return CUDA_ERROR_OUT_OF_MEMORY;
     }
     char *parameters = (char *)launch + head;
-    parameters += -(uintptr_t)parameters % PARAMETER_ALIGNMENT;
+    parameters += -(uintptr_t)parameters % KERNEL_PARAMETER_ALIGNMENT;
     launch->kernel.launch.parameters =
         memcpy(parameters, kernel->launch.parameters, parameter_size);
     launch->work.note = TOOL_NOTE(launching, kernel->function, &launch->kernel.launch);
-    if (traits.may_wait)
+    if (calls_runtime)
+        plan_family(launch, request);
+    else if (traits.may_wait)
         plan_polling(launch, resident, (EngineRunner **)(launch + 1));
     else
         plan_ordinary(launch, traits);
     return stream_submit(stream, &launch->work, NULL);
-}
-
-/* Picks the code: the function's own, unless it may reach the host's memory. */
-static CUresult prepare(Function *function, Kernel *kernel)
-{
-    EngineKernel *source = function->kernel;
-    uint64_t address = pointers_to_host(&function->pointers, kernel->launch.parameters);
-    bool is_observed = tool && tool->observes(function);
-    if (address || is_observed) {
-        if (!function->interpreted && !is_observed)
-            diagnostic_say("kernel %s was given 0x%" PRIx64 ", which is host memory that a GPU "
-                           "cannot reach, so it runs slowly, with each access checked",
-                           function->name, address);
-        source = module_interpreted(function);
-        if (!source)
-            return CUDA_ERROR_OUT_OF_MEMORY;
-    }
-    Diagnostic why; /* too large to clear for each launch */
-    why.text[0] = 0;
-    why.out_of_memory = false;
-    kernel->launch.has_huge_memory = memory_has_huge();
-    kernel->code = engine_prepare(source, &kernel->launch, &why);
-    if (kernel->code)
-        return CUDA_SUCCESS;
-    if (!atomic_exchange(&function->was_refused, true))
-        diagnostic_print(&why);
-    return why.out_of_memory ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_NOT_SUPPORTED;
 }
 
 void launch_note_pause(void)
@@ -361,27 +297,13 @@ void launch_note_pause(void)
 static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *parameters)
 {
     copy_parameters(parameters, request);
-    Function *function = request->function;
-    function = function->textures ? texture_version(function, parameters) : function;
-    if (!function)
-        return CUDA_ERROR_OUT_OF_MEMORY;
-    Context *context = function->module->context;
-    const uint32_t *grid = request->grid, *block = request->block;
-    Kernel kernel = {.function = function,
-                     .launch = {.grid = {grid[0], grid[1], grid[2]},
-                                .block = {block[0], block[1], block[2]},
-                                .dynamic_shared_size = request->dynamic_shared_size,
-                                .stack_size = (uint32_t)context->limits[CU_LIMIT_STACK_SIZE],
-                                .parameters = parameters,
-                                .symbols = function->module->symbols,
-                                .host = &services,
-                                .owner = context,
-                                .grid_id = ++last_grid_id,
-                                .megahertz = (uint32_t)settings.model->megahertz}};
-    CUresult result = prepare(function, &kernel);
+    Kernel kernel;
+    CUresult result = kernel_prepare(&kernel, request, parameters);
     if (result)
         return result;
 
+    Function *function = kernel.function;
+    const uint32_t *grid = request->grid;
     /* The program may have set handlers of its own since the last look. */
     if (!handlers_checked || !function->was_launched) {
         guard_install();
@@ -393,7 +315,8 @@ static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *
     EngineTraits traits = engine_traits(kernel.code);
     uint64_t blocks = (uint64_t)grid[0] * grid[1] * grid[2];
     bool is_tiny = !traits.may_wait && blocks <= TINY_COST && traits.cost * blocks <= TINY_COST;
-    if (is_tiny && !request->is_cooperative && run_in_caller(stream, &kernel, blocks))
+    if (is_tiny && !request->is_cooperative && !function->info->calls_runtime &&
+        run_in_caller(stream, &kernel, blocks))
         return CUDA_SUCCESS;
     return enqueue(stream, &kernel, request, blocks, traits);
 }
@@ -415,12 +338,12 @@ CUresult launch_kernel(Stream *stream, const LaunchRequest *request)
 {
     LaunchRequest copy;
     request = without_twins(request, &copy);
-    _Alignas(PARAMETER_ALIGNMENT) char usual[USUAL_PARAMETERS];
+    _Alignas(KERNEL_PARAMETER_ALIGNMENT) char usual[USUAL_PARAMETERS];
     if (request->function->info->entry->parameter_size <= sizeof usual)
         return launch_with(stream, request, usual);
-    char *large =
-        aligned_alloc(PARAMETER_ALIGNMENT,
-                      MODEL_PARAMETER_SIZE + (-MODEL_PARAMETER_SIZE & (PARAMETER_ALIGNMENT - 1)));
+    char *large = aligned_alloc(KERNEL_PARAMETER_ALIGNMENT,
+                                MODEL_PARAMETER_SIZE +
+                                    (-MODEL_PARAMETER_SIZE & (KERNEL_PARAMETER_ALIGNMENT - 1)));
     CUresult result = large ? launch_with(stream, request, large) : CUDA_ERROR_OUT_OF_MEMORY;
     free(large);
     return result;

@@ -213,20 +213,32 @@ Function *module_create_function(Module *module, const IrModule *ir, const IrFun
     return function;
 }
 
+static CUresult function_at(Module *module, uint64_t index, Function **out)
+{
+    pthread_mutex_lock(&lock);
+    if (!module->functions[index])
+        module->functions[index] =
+            module_create_function(module, module->ir, module->ir->functions.items[index]);
+    *out = module->functions[index];
+    pthread_mutex_unlock(&lock);
+    return *out ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
 CUresult module_function(Module *module, const char *name, Function **out)
 {
     for (uint32_t i = 0; i < module->ir->functions.count; i++) {
         const IrFunction *entry = module->ir->functions.items[i];
-        if (!entry->is_kernel || strcmp(entry->name, name) != 0)
-            continue;
-        pthread_mutex_lock(&lock);
-        if (!module->functions[i])
-            module->functions[i] = module_create_function(module, module->ir, entry);
-        *out = module->functions[i];
-        pthread_mutex_unlock(&lock);
-        return *out ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+        if (entry->is_kernel && strcmp(entry->name, name) == 0)
+            return function_at(module, i, out);
     }
     return CUDA_ERROR_NOT_FOUND;
+}
+
+CUresult module_function_by_pointer(Module *module, uint64_t pointer, Function **out)
+{
+    const IrFunction *entry = ir_function_at(module->ir, pointer);
+    return entry && entry->is_kernel ? function_at(module, entry->index, out)
+                                     : CUDA_ERROR_NOT_FOUND;
 }
 
 bool module_variable(const Module *module, const char *name, uint64_t *address, size_t *size)

@@ -23,7 +23,7 @@ typedef struct CUfunc_st {
     TextureVersions *textures; /* if it fetches any, one of these runs in its place */
     atomic_int most_dynamic_shared;
     atomic_int carveout;
-    atomic_bool was_launched, was_refused;
+    atomic_bool was_launched, was_refused, call_has_failed;
 } Function;
 
 /* Managed variables that several modules of the same text have in common. Starts as zeros. */
@@ -58,6 +58,7 @@ void module_unload_all(const Context *context);
 void module_free_managed(ManagedSet *managed);
 
 CUresult module_function(Module *module, const char *name, Function **out);
+CUresult module_function_by_pointer(Module *module, uint64_t pointer, Function **out);
 bool module_variable(const Module *module, const char *name, uint64_t *address, size_t *size);
 
 /* A function that the module does not list. `ir` has the module's variables. */

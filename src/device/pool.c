@@ -151,6 +151,12 @@ void pool_reopen(Job *job)
     wake_for(job->slot, 1);
 }
 
+void pool_offer(Job *job)
+{
+    pool_reopen(job);
+    wake_for(job->slot, settings.threads);
+}
+
 static bool join(Slot *slot)
 {
     unsigned state = slot->state;

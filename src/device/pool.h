@@ -59,6 +59,9 @@ bool pool_start(Job *job);
 void pool_close(Job *job);
 void pool_reopen(Job *job);
 
+/* The same with work for every seat. */
+void pool_offer(Job *job);
+
 /* The seat that host threads share; NULL while another thread has it. */
 Seat *pool_take_seat(void);
 void pool_leave_seat(void);

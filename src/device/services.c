@@ -30,8 +30,9 @@ static void assertion(const IrLaunch *launch, const uint32_t block[3], const uin
 
 static void *allocate(const IrLaunch *launch, size_t size)
 {
+    Context *context = launch->owner;
     guard_hold();
-    void *memory = heap_allocate(launch->owner, size);
+    void *memory = heap_allocate(&context->heap, context, size);
     guard_release();
     return memory;
 }
@@ -82,4 +83,4 @@ static bool allows(const IrLaunch *launch, uint64_t address)
     return known;
 }
 
-const IrHost services = {print, assertion, allocate, release, fault, allows};
+IrHost services = {print, assertion, allocate, release, fault, allows, NULL};

@@ -4,7 +4,7 @@
 
 #include "ir/kernel.h"
 
-/* A launch that uses these has its Context as `owner`. */
-extern const IrHost services;
+/* A launch that uses these has its Context as `owner`. The driver sets `runtime` when it starts. */
+extern IrHost services;
 
 #endif

@@ -9,6 +9,16 @@
 #include "device/pages.h"
 #include "device/transfer.h"
 
+/* Where work that a kernel submits stands among the rest that the same grid does. */
+typedef struct {
+    uint64_t number; /* from 1 */
+    uint64_t stream; /* earlier work with the same comes before it; 0: none */
+    uint64_t after;  /* work up to this number may too, through an event or a wait */
+    bool is_tail;
+    uint64_t block;
+    uint32_t thread;
+} ChildPlace;
+
 typedef struct {
     /* The tool places all allocations, and takes their pages back after `freed`. */
     Span *(*take_pages)(size_t size, size_t alignment);
@@ -21,6 +31,11 @@ typedef struct {
     void *(*transferring)(const Transfer *transfer);
     void *(*allocating_in_stream)(const Allocation *allocation);
     void *(*freeing_in_stream)(const Allocation *allocation);
+
+    /* Work that a kernel submits. It ends after its own children, and before its tails start. */
+    void *(*child_made)(void *parent, const ChildPlace *place);
+    void (*child_launching)(void *note, const Function *function, IrLaunch *launch);
+    void (*child_ended)(void *note, const Transfer *transfer); /* NULL for a kernel */
 
     /* These two run with all streams locked. `end` is the mark just after the work. */
     void (*submitted)(Work *work, Mark end);
@@ -37,6 +52,7 @@ typedef struct {
     void (*refused_range)(uintptr_t start, size_t size);
     void (*refused_launch)(const char *why);
     void (*call_failed)(int code, const char *name, const char *text);
+    void (*kernel_call_failed)(const char *call, const char *name, const char *text);
     void (*kernel_failed)(const Context *context, const char *kernel, const char *cause);
 
     void (*host_access)(uintptr_t address, size_t size, unsigned flags, const void *caller);

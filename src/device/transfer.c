@@ -62,6 +62,11 @@ static void move(const Transfer *transfer, size_t first, size_t count, bool unca
     }
 }
 
+void transfer_run(const Transfer *transfer)
+{
+    move(transfer, 0, transfer->width * transfer->height * transfer->depth, false);
+}
+
 static void run_units(Job *job, Seat *seat, uint32_t first, uint32_t count)
 {
     const TransferWork *work = (const TransferWork *)job;

@@ -23,6 +23,9 @@ typedef enum {
     TRANSFER_BLOCKING,
 } TransferTiming;
 
+/* At once, in the caller. */
+void transfer_run(const Transfer *transfer);
+
 CUresult transfer_submit(Stream *stream, const Transfer *transfer, TransferTiming timing);
 
 #endif

@@ -1,7 +1,9 @@
 /* Starting the driver. */
 #include "driver/driver.h"
 
+#include "device/services.h"
 #include "device/settings.h"
+#include "driver/kernel_calls.h"
 #include "tools/check/check.h"
 
 /* Lets the runtime tell this library from NVIDIA's when both go by the same name. */
@@ -20,6 +22,7 @@ static void start(void)
     } else if (!pool_create()) {
         outcome = CUDA_ERROR_OUT_OF_MEMORY;
     } else {
+        services.runtime = kernel_calls_serve;
         state = CUDA_SUCCESS;
     }
 }

@@ -168,6 +168,12 @@ static CUresult refuse(const LaunchRequest *request, const char *mistake)
     return CUDA_ERROR_INVALID_VALUE;
 }
 
+CUresult launch_check(const LaunchRequest *request)
+{
+    const char *mistake = find_mistake(request);
+    return mistake ? refuse(request, mistake) : CUDA_SUCCESS;
+}
+
 static bool read_extra(void **extra, LaunchRequest *request)
 {
     for (; extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
@@ -190,15 +196,14 @@ CUresult launch_describe(const CUDA_KERNEL_NODE_PARAMS *launch, LaunchRequest *r
                                .arguments = launch->kernelParams};
     if (launch->extra && !read_extra(launch->extra, request))
         return CUDA_ERROR_INVALID_VALUE;
-    const char *mistake = find_mistake(request);
-    return mistake ? refuse(request, mistake) : CUDA_SUCCESS;
+    return launch_check(request);
 }
 
 CUresult operation_launch(Stream *stream, const LaunchRequest *request)
 {
     const uint32_t *grid = request->grid;
     if (request->is_cooperative &&
-        (uint64_t)grid[0] * grid[1] * grid[2] > launch_most_resident(request)) {
+        (uint64_t)grid[0] * grid[1] * grid[2] > kernel_most_resident(request)) {
         refuse(request, "all blocks of a cooperative launch must fit on the device at once");
         return CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE;
     }

@@ -8,6 +8,9 @@
 /* The request borrows the arguments. */
 CUresult launch_describe(const CUDA_KERNEL_NODE_PARAMS *launch, LaunchRequest *request);
 
+/* Whether it is within the limits of the device and the kernel. Says why if not. */
+CUresult launch_check(const LaunchRequest *request);
+
 /* Where a parameter lies among a kernel's. `size` is optional. */
 CUresult launch_parameter(const IrFunction *entry, size_t index, size_t *offset, size_t *size);
 

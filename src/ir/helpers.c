@@ -38,6 +38,11 @@ static uint64_t assertion(const IrCaller *caller, const uint64_t operands[IR_HEL
     return 0;
 }
 
+static uint64_t runtime(const IrCaller *caller, const uint64_t operands[IR_HELPER_OPERANDS])
+{
+    return caller->launch->host->runtime(caller, operands);
+}
+
 static uint64_t read_clock(clockid_t clock)
 {
     struct timespec now;

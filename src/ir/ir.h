@@ -261,6 +261,13 @@ static inline uint64_t ir_function_pointer(const IrFunction *function)
     return ((uint64_t)function->index + 1) * 16;
 }
 
+/* NULL if the pointer names none. */
+static inline IrFunction *ir_function_at(const IrModule *module, uint64_t pointer)
+{
+    uint64_t index = pointer / 16 - 1;
+    return pointer % 16 || index >= module->functions.count ? NULL : module->functions.items[index];
+}
+
 #define IR_EACH_BLOCK(block, function)                                                      \
     for (IrBlock * (block) = (function)->blocks.count ? (function)->blocks.items[0] : NULL; \
          (block); (block) = (block)->index + 1 < (function)->blocks.count                   \

@@ -1,6 +1,8 @@
 /* Finds the functions and shared variables that a kernel reaches, and the memory they need. */
 #include "ir/kernel.h"
 
+#include "ir/helpers.h"
+
 enum {
     LEAST_ALIGN = 16,
     SIZE_CEILING = 1 << 30, /* sizes saturate here, far above what any device grants */
@@ -59,6 +61,8 @@ static void open_function(Walk *walk, IrFunction *function)
         IR_EACH_VALUE (value, block) {
             if (value->op == IR_SYMBOL)
                 walk->used[value->imm] = true;
+            else if (value->op == IR_HELPER)
+                walk->kernel->calls_runtime |= value->imm == IR_HELPER_RUNTIME;
             else if (value->op == IR_CALL && value->callee)
                 LIST_PUSH(walk->arena, node->callees, value->callee);
             else if (value->op == IR_CALL)

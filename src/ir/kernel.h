@@ -14,6 +14,7 @@ typedef struct {
     uint32_t shared_size;     /* static */
     uint32_t local_size;      /* of the deepest chain of frames that does not recurse */
     bool recurses;            /* then a thread gets the launch's stack_size besides */
+    bool calls_runtime;       /* and so may launch other kernels */
     const char *unsupported;  /* of the first function that has no body */
 } IrKernel;
 
@@ -24,6 +25,7 @@ enum { IR_DEVICE_SHIFT = 43, IR_DEVICE_PREFIX = 4 };
 
 typedef struct IrLaunch IrLaunch;
 struct InterpObserver;
+struct IrCaller;
 
 /* What a kernel asks of its device. Any worker may call these at any time. */
 typedef struct {
@@ -36,6 +38,8 @@ typedef struct {
     void (*fault)(const IrLaunch *launch, IrFault fault, const char *detail);
     /* May be NULL. Asked about addresses that are no block's own and lack IR_DEVICE_PREFIX. */
     bool (*allows)(const IrLaunch *launch, uint64_t address);
+    /* IR_HELPER_RUNTIME. May be NULL where no kernel calls it. */
+    uint64_t (*runtime)(const struct IrCaller *caller, const uint64_t *operands);
 } IrHost;
 
 /* No smaller allocation holds the elements on both sides of a 32-bit index's wrap. */

@@ -1,6 +1,8 @@
 /* Branches, calls and returns. */
 #include "ptx/instruction.h"
 
+#include "ir/eval.h"
+
 IrValue *ptx_helper(IrBuilder *builder, IrHelper helper, IrType type, uint32_t count,
                     IrValue *const *operands)
 {
@@ -187,6 +189,102 @@ static void set_condition(PtxInstruction *in, const Call *call)
     ir_store(in->builder, (IrAccess){.space = IR_SPACE_GLOBAL, .count = 1}, handle, 0, &value);
 }
 
+typedef struct {
+    const char *symbol;
+    char result;
+    const char *parameters;
+} RuntimeCall;
+
+static const RuntimeCall runtime_calls[] = {
+#define CALL(name, symbol, result, parameters) [IR_RUNTIME_##name] = {symbol, result, parameters},
+#include "ir/runtime_calls.def"
+#undef CALL
+};
+
+static bool drop_prefix(PtxText *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    if (text->length < length || memcmp(text->start, prefix, length) != 0)
+        return false;
+    text->start += length;
+    text->length -= length;
+    return true;
+}
+
+/* A thread's own default stream is its block's, so the _ptsz forms are the plain ones. */
+static const RuntimeCall *find_runtime_call(PtxText symbol)
+{
+    if (!drop_prefix(&symbol, "cuda") && !drop_prefix(&symbol, "__cudaCDP2") &&
+        !drop_prefix(&symbol, "__cuda"))
+        return NULL;
+    for (size_t i = 0; i < PTX_COUNT(runtime_calls); i++) {
+        PtxText rest = symbol;
+        if (drop_prefix(&rest, runtime_calls[i].symbol) &&
+            (!rest.length || ptx_text_find(rest, "_ptsz DeprecationAvoidance") >= 0))
+            return &runtime_calls[i];
+    }
+    return NULL;
+}
+
+static Shape runtime_shape(char letter)
+{
+    switch (letter) {
+    case 'i': return (Shape){32, 1};
+    case 'd': return (Shape){32, 3};
+    case 'x': return (Shape){64, 3};
+    case 's': return (Shape){64, 4};
+    default: return (Shape){64, 1};
+    }
+}
+
+/* An ordinary loop that polls, so that either engine sets the block aside. */
+static void await_zero(PtxInstruction *in, IrValue *address)
+{
+    IrBuilder *builder = in->builder;
+    IrBlock *loop = ir_block_create(builder->function), *after = ir_block_create(builder->function);
+    IrAccess access = {
+        .space = IR_SPACE_GLOBAL, .order = IR_ORDER_ACQUIRE, .scope = IR_SCOPE_DEVICE, .count = 1};
+    ir_jump(builder, loop);
+    ptx_enter_block(in->reader, loop);
+    ir_branch(builder,
+              ir_binary_imm(builder, IR_EQ, ir_load(builder, IR_I32, access, address, 0), 0), after,
+              loop);
+    builder->block = after;
+}
+
+static void call_runtime(PtxInstruction *in, const Call *call, const RuntimeCall *callee)
+{
+    IrBuilder *builder = in->builder;
+    IrRuntimeCall which = (IrRuntimeCall)(callee - runtime_calls);
+    const char *letter = callee->parameters;
+    check_counts(in, call, (uint32_t)strlen(letter), 1);
+    IrValue *operands[IR_HELPER_OPERANDS] = {ir_constant(builder, IR_I32, which)};
+    uint32_t count = 1;
+    for (const PtxOperand *at = call->arguments->first; at; at = at->next, letter++)
+        for (uint32_t word = 0; word < runtime_shape(*letter).count; word++)
+            operands[count++] = argument_word(in, at, runtime_shape(*letter), word);
+    /* These two are malloc and free, and the call then only keeps the error. */
+    if (which == IR_RUNTIME_ALLOCATE)
+        operands[2] = ptx_helper(builder, IR_HELPER_ALLOCATE, IR_I64, 1, &operands[2]);
+    if (which == IR_RUNTIME_RELEASE)
+        ptx_helper(builder, IR_HELPER_RELEASE, IR_VOID, 1, &operands[1]);
+    IrValue *both = ptx_helper(builder, IR_HELPER_RUNTIME, IR_I64, count, operands);
+    IrValue *value = which == IR_RUNTIME_ALLOCATE
+                         ? operands[2]
+                         : ir_binary_imm(builder, IR_AND, both, ir_ones(IR_RUNTIME_VALUE_BITS));
+    IrValue *error = ir_binary_imm(builder, IR_SHR_U, both, IR_RUNTIME_VALUE_BITS);
+    if (*callee->parameters == 'I' || *callee->parameters == 'P') {
+        IrValue *stored = ir_resize(builder, value, *callee->parameters == 'I' ? 32 : 64, false);
+        ir_store(builder, (IrAccess){.space = IR_SPACE_GENERIC, .count = 1}, operands[1], 0,
+                 &stored);
+    }
+    if (call->results->count)
+        result_word(in, call->results->first, 0,
+                    callee->result == 'p' ? value : ir_resize(builder, error, 32, false));
+    if (which == IR_RUNTIME_SYNCHRONIZE)
+        await_zero(in, value);
+}
+
 static void call_builtin(PtxInstruction *in, const Call *call)
 {
     if (ptx_text_is(call->target->name, "cudaGraphSetConditional")) {
@@ -201,8 +299,8 @@ static void call_builtin(PtxInstruction *in, const Call *call)
     check_counts(in, call, builtin->count, builtin->result != 0);
     IrValue *operands[IR_HELPER_OPERANDS];
     uint32_t count = 0;
-    for (const PtxOperand *argument = call->arguments->first;
-         argument && count < IR_HELPER_OPERANDS; argument = argument->next, count++)
+    for (const PtxOperand *argument = call->arguments->first; argument && count < builtin->count;
+         argument = argument->next, count++)
         operands[count] = argument_word(in, argument, (Shape){builtin->arguments[count], 1}, 0);
     IrValue *result =
         ptx_helper(in->builder, builtin->helper, (IrType){builtin->result, 0}, count, operands);
@@ -261,7 +359,12 @@ void ptx_expand_call(PtxInstruction *in)
     if (call.target->kind != PTX_OPERAND_SYMBOL || callee->kind != PTX_SYMBOL_FUNCTION ||
         (callee->is_defined && callee->header->is_kernel))
         ptx_reject(in, "needs a device function, found %.*s", PTX_SHOW(call.target->name));
-    if (callee->is_defined)
+    /* nvcc links in NVIDIA's definitions, which need a GPU. Its weak ones only fail. */
+    const RuntimeCall *runtime =
+        callee->is_defined && callee->is_weak ? NULL : find_runtime_call(call.target->name);
+    if (runtime)
+        call_runtime(in, &call, runtime);
+    else if (callee->is_defined)
         call_function(in, &call, callee);
     else
         call_builtin(in, &call);

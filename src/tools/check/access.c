@@ -259,6 +259,8 @@ static void follow_through(const Access *access)
     shadow_access(access);
     if (!access->block->grid->tracks_accesses || (tag.id != TAG_GLOBAL && tag.id != TAG_SHARED))
         return;
+    if (access->target.object && access->target.object->is_runtimes)
+        return;
     races_check(access);
     if (tag.id == TAG_SHARED)
         copies_access(access);

@@ -2,7 +2,7 @@
 #include "tools/check/check.h"
 
 #include "device/settings.h"
-#include "tools/check/grid.h"
+#include "tools/check/children.h"
 #include "tools/check/history.h"
 #include "tools/check/host.h"
 
@@ -31,20 +31,57 @@ static bool observes(const Function *function)
     return false;
 }
 
-static void *launching(const Function *function, IrLaunch *launch)
+static void start_kernel(Operation *operation, const Function *function, IrLaunch *launch)
 {
     char name[RECORD_NAME];
-    findings_lock();
     findings_record->used_device = true;
     findings_record->launches++;
-    Operation *operation = order_create(OPERATION_KERNEL);
     operation->kernel = findings_keep(grid_short_name(function->name, name, sizeof name));
     if (observes(function))
         operation->detail = grid_create(operation, function, launch);
     else
         findings_record->unchecked_launches++;
+}
+
+static void *launching(const Function *function, IrLaunch *launch)
+{
+    findings_lock();
+    Operation *operation = order_create(OPERATION_KERNEL);
+    start_kernel(operation, function, launch);
     findings_unlock();
     return operation;
+}
+
+static void *child_made(void *parent, const ChildPlace *place)
+{
+    findings_lock();
+    Operation *child = children_create(parent, place);
+    findings_unlock();
+    return child;
+}
+
+static void child_launching(void *note, const Function *function, IrLaunch *launch)
+{
+    findings_lock();
+    start_kernel(note, function, launch);
+    findings_unlock();
+}
+
+static void child_ended(void *note, const Transfer *transfer)
+{
+    Operation *operation = note;
+    findings_lock();
+    if (transfer) {
+        operation->kind = transfer->from.start ? OPERATION_COPY : OPERATION_FILL;
+        host_finish_transfer(operation, transfer);
+    } else if (operation->detail) {
+        children_check_parent(operation->detail);
+        grid_finish(operation->detail);
+    } else {
+        objects_trust_all();
+    }
+    order_release(operation);
+    findings_unlock();
 }
 
 static void *transferring(const Transfer *transfer)
@@ -184,6 +221,9 @@ bool check_attach(Diagnostic *why)
         .transferring = transferring,
         .allocating_in_stream = allocating_in_stream,
         .freeing_in_stream = freeing_in_stream,
+        .child_made = child_made,
+        .child_launching = child_launching,
+        .child_ended = child_ended,
         .submitted = submitted,
         .finished = finished,
         .calling = calling,
@@ -194,6 +234,7 @@ bool check_attach(Diagnostic *why)
         .refused_range = host_refused_range,
         .refused_launch = host_refused_launch,
         .call_failed = host_call_failed,
+        .kernel_call_failed = children_report_failure,
         .kernel_failed = kernel_failed,
         .host_access = host_access,
     };

@@ -254,6 +254,11 @@ void shadow_check_printed(const InterpGroup *group);
 void races_check(const Access *access);
 void races_rewrite(Block *block, const Copy *copy);
 void races_forget(Grid *grid, const Object *object);
+const Site *races_site(const Grid *grid, uint64_t stamp);
+/* Calls `conflict` with the stamps of the accesses of two grids that overlap, of which one writes.
+ */
+typedef void RaceJudge(Grid *grid, const Object *object, size_t byte, uint64_t own, uint64_t other);
+void races_between(Grid *grid, const Grid *other, RaceJudge *conflict);
 void races_clear(Cells *cells);
 void races_finish(Grid *grid, Cells *cells); /* into the history; then frees their pages */
 

@@ -92,7 +92,10 @@ static const char *describe(const Operation *operation, char text[OBJECT_TEXT])
         [OPERATION_FREE] = "the free"};
     const char *kernel = operation->kernel ? operation->kernel : "";
     int length = snprintf(text, OBJECT_TEXT, "%s%.200s", names[operation->kind], kernel);
-    if (operation->stream_id)
+    if (operation->parent)
+        snprintf(text + length, OBJECT_TEXT - (size_t)length, " from kernel %.80s",
+                 operation->parent->kernel);
+    else if (operation->stream_id)
         snprintf(text + length, OBJECT_TEXT - (size_t)length, " in stream %" PRIu64,
                  operation->stream_id);
     else if (operation->kind != OPERATION_HOST)
@@ -253,6 +256,21 @@ void history_check_free(Object *object, const Operation *freeing)
         for (const Touch *touch = object->history[page]; touch; touch = touch->next)
             if (!order_precedes(touch->operation, freeing))
                 report_lifetime(object, touch, false);
+}
+
+void history_forget_range(Object *object, size_t offset, size_t size)
+{
+    Touch gone = {0};
+    for (size_t end = offset + size; object->history && offset < end; offset += gone.end - gone.first) {
+        size_t start = offset & -(size_t)OBJECT_PAGE;
+        gone.first = (uint16_t)(offset - start);
+        gone.end = (uint16_t)(end - start < OBJECT_PAGE ? end - start : OBJECT_PAGE);
+        for (Touch **link = &object->history[offset >> OBJECT_PAGE_SHIFT]; *link;)
+            if (find_overlap(*link, &gone) < 0 || subtract(*link, &gone))
+                link = &(*link)->next;
+            else
+                discard(link);
+    }
 }
 
 void history_forget(Object *object)

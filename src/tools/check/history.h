@@ -28,6 +28,7 @@ void history_add_range(Object *object, size_t offset, size_t size, Touch touch);
 
 /* Reports the uses that a free in stream order does not wait for. */
 void history_check_free(Object *object, const Operation *freeing);
+void history_forget_range(Object *object, size_t offset, size_t size);
 void history_forget(Object *object);
 
 #endif

@@ -114,6 +114,12 @@ void host_refused_launch(const char *why)
         "a launch that fails says nothing by itself.";
 }
 
+void host_take_refusal(char *cause, size_t size)
+{
+    snprintf(cause, size, "%.*s", (int)size - 1, refusal.cause);
+    memset(&refusal, 0, sizeof refusal);
+}
+
 void host_expect_failure(int code)
 {
     kernel_failure = code;

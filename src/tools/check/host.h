@@ -13,7 +13,8 @@ void host_access(uintptr_t address, size_t size, unsigned flags, const void *cal
 
 /* These need it held. */
 void host_set_caller(Operation *call); /* whose accesses this thread makes; NULL: the host's */
-void host_expect_failure(int code);    /* of a kernel: later calls only repeat it */
+void host_take_refusal(char *cause, size_t size); /* for a call that a kernel made */
+void host_expect_failure(int code);               /* of a kernel: later calls only repeat it */
 void host_finish_transfer(Operation *operation, const Transfer *transfer);
 
 #endif

@@ -1,6 +1,6 @@
 /* Each step that touches no memory: where pointers and unset values start, and where they matter.
  */
-#include "tools/check/grid.h"
+#include "tools/check/children.h"
 
 #include "device/guard.h"
 #include "ir/eval.h"
@@ -119,6 +119,7 @@ static void check_free(const InterpGroup *group)
 
 void instructions_helped(const InterpGroup *group)
 {
+    children_calling(NULL);
     if (group->step->value->imm != IR_HELPER_ALLOCATE)
         return;
     Grid *grid = block_of(group->machine)->grid;
@@ -162,6 +163,10 @@ static void check_helper(const InterpGroup *group)
     case IR_HELPER_MARK: follow_mark(group); break;
     case IR_HELPER_PRINT: shadow_check_printed(group); break;
     case IR_HELPER_ALLOCATE: values_require(group, 0, "is the size of an allocation"); break;
+    case IR_HELPER_RUNTIME:
+        children_calling(group);
+        mix_operands(group);
+        break;
     case IR_HELPER_RELEASE: check_free(group); break;
     default: mix_operands(group); break;
     }

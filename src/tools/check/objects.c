@@ -119,6 +119,7 @@ void objects_allocated(const Allocation *allocation)
         object = add_registered(allocation);
     object->kind = allocation->kind;
     object->is_internal = allocation->is_internal;
+    object->is_runtimes = allocation->is_runtimes;
     object->made = findings_stack();
     if (object->margin && !object->is_internal && findings_wants(KIND_UNINITIALIZED)) {
         object->set = map_allocate(object->size, 1);

@@ -19,6 +19,7 @@ struct Object {
     size_t size;
     MemoryKind kind;
     bool is_internal;
+    bool is_runtimes; /* the runtime orders the accesses to it, unseen */
     atomic_bool is_freed;
     bool is_trusted; /* a kernel that was not checked may have written it */
     uint8_t *set;    /* for each byte, the bits that have been given a value; NULL: all */

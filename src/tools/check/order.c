@@ -117,12 +117,32 @@ Operation *order_create(OperationKind kind)
     return operation;
 }
 
+Operation *order_create_child(Operation *parent, const ChildPlace *place)
+{
+    Operation *child = map_allocate(1, sizeof *child);
+    *child = (Operation){.kind = OPERATION_KERNEL,
+                         .references = 1,
+                         .serial = parent->serial,
+                         .stream = parent->stream,
+                         .stream_id = parent->stream_id,
+                         .count = parent->count,
+                         .stack = parent->stack,
+                         .parent = parent,
+                         .depth = parent->depth + 1,
+                         .place = *place};
+    join(&child->clock, &parent->clock);
+    parent->references++;
+    return child;
+}
+
 void order_release(Operation *operation)
 {
-    if (!operation || --operation->references)
-        return;
-    free(operation->clock.items);
-    free(operation);
+    while (operation && !--operation->references) {
+        Operation *parent = operation->parent;
+        free(operation->clock.items);
+        free(operation);
+        operation = parent;
+    }
 }
 
 void order_submit(Operation *operation, const Work *work, Mark end)
@@ -222,8 +242,24 @@ static bool talks_with_host(const Operation *operation)
            (operation->has_system_fence || host_polled_at >= operation->serial);
 }
 
+/* Of two from one launch by the host. A parent and its child are compared in children.c. */
+static bool are_ordered_kin(const Operation *a, const Operation *b)
+{
+    while (a != b && a->parent != b->parent)
+        if (a->depth > b->depth)
+            a = a->parent;
+        else
+            b = b->parent;
+    const ChildPlace *first = a->place.number < b->place.number ? &a->place : &b->place;
+    const ChildPlace *second = first == &a->place ? &b->place : &a->place;
+    return a == b || first->is_tail || second->is_tail || first->number <= second->after ||
+           (first->stream && first->stream == second->stream);
+}
+
 bool order_precedes(const Operation *earlier, const Operation *later)
 {
+    if (earlier->parent && later->parent && earlier->serial == later->serial)
+        return earlier->flags_used & later->flags_used || are_ordered_kin(earlier, later);
     if (earlier->kind == OPERATION_HOST)
         return later->kind == OPERATION_HOST || later->kind == OPERATION_CALL ||
                earlier->serial < later->serial || talks_with_host(later);

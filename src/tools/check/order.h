@@ -20,6 +20,11 @@ typedef enum {
     OPERATION_FREE,
 } OperationKind;
 
+/* The times of a parent's block when one of its threads submitted work. */
+typedef struct {
+    uint32_t time, block_floor, warp_floor;
+} Birth;
+
 struct Operation {
     OperationKind kind;
     unsigned references;
@@ -37,11 +42,18 @@ struct Operation {
     uint64_t flags_used; /* a bit for each hashed address of an atomic or volatile access */
     atomic_bool signals_host, has_system_fence;
 
+    /* Of work that a kernel submitted. To all else it stands where the host's launch does. */
+    Operation *parent;
+    uint64_t depth;
+    ChildPlace place;
+    Birth birth;
+
     void *detail; /* its owner's */
     TAILQ_ENTRY(Operation) link;
 };
 
 Operation *order_create(OperationKind kind); /* with one reference, and the caller's stack */
+Operation *order_create_child(Operation *parent, const ChildPlace *place);
 void order_release(Operation *operation);
 
 /* `operation` is NULL for work that only waits or marks. */

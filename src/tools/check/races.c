@@ -106,7 +106,7 @@ static Cells *cells_of(Grid *grid, Object *object)
 
 /* ---- Order ---- */
 
-static const Site *site_in(const Grid *grid, uint64_t stamp)
+const Site *races_site(const Grid *grid, uint64_t stamp)
 {
     return &grid->sites.items[(stamp & ir_ones(grid->time_shift)) >> grid->site_shift];
 }
@@ -201,7 +201,7 @@ static void report(const Visit *visit, uint32_t lane, uint64_t stamp, bool is_no
 {
     const Access *access = visit->access;
     const Grid *grid = visit->grid;
-    const Site *other = site_in(grid, stamp);
+    const Site *other = races_site(grid, stamp);
     const InterpStep *step = access->group->step;
     uint64_t one = grid_step_key(step), two = grid_step_key(other->step);
     RecordFinding *finding =
@@ -241,7 +241,7 @@ static void judge(const Visit *visit, uint32_t lane, uint64_t stamp)
 {
     const Grid *grid = visit->grid;
     const Access *access = visit->access;
-    const Site *other = site_in(grid, stamp);
+    const Site *other = races_site(grid, stamp);
     const InterpStep *step = access->group->step;
     IrAccess one = step->value->access, two = other->step->value->access;
     if (visit->use & other->use & USE_STRONG_READ) {
@@ -370,6 +370,7 @@ void races_forget(Grid *grid, const Object *object)
 {
     const Cells *cells = cells_of(grid, object->store);
     size_t start = object->start - object->store->start;
+    history_forget_range(object->store, start, object->size);
     for (size_t at = start; at < start + object->size && cells->pages.count;) {
         CellPage *page = cells->pages.items[at >> OBJECT_PAGE_SHIFT];
         for (unsigned i = 0; page && i < PLANES; i++)
@@ -390,6 +391,38 @@ void races_clear(Cells *cells)
 }
 
 /* ---- After the launch ---- */
+
+static void compare_pages(Grid *grid, const Cells *cells, size_t number, const CellPage *other,
+                          RaceJudge *conflict)
+{
+    const CellPage *own = cells->pages.items[number];
+    size_t stride = (size_t)1 << (own->shift < other->shift ? own->shift : other->shift);
+    for (unsigned i = 0; i < PLANES; i++)
+        for (unsigned k = 0; own->planes[i] && k < PLANES; k++) {
+            if (!other->planes[k] || !((i | k) / 2 & USE_WRITE) || (i & k) / 2 & USE_STRONG_READ)
+                continue;
+            for (size_t at = 0; at < OBJECT_PAGE; at += stride) {
+                uint64_t one = get(own->planes[i], own->is_wide, at >> own->shift);
+                uint64_t two = one ? get(other->planes[k], other->is_wide, at >> other->shift) : 0;
+                if (two)
+                    conflict(grid, cells->object, number * OBJECT_PAGE + at, one, two);
+            }
+        }
+}
+
+void races_between(Grid *grid, const Grid *other, RaceJudge *conflict)
+{
+    for (size_t i = 0; i < grid->cells.capacity; i++) {
+        const MapSlot *slot = &grid->cells.slots[i];
+        const MapSlot *twin = slot->key ? map_find(&other->cells, slot->key) : NULL;
+        const Cells *cells = slot->pointer, *others = twin ? twin->pointer : NULL;
+        for (uint32_t k = 0; others && others->pages.count && k < cells->touched.count; k++) {
+            const CellPage *page = others->pages.items[cells->touched.items[k]];
+            if (page)
+                compare_pages(grid, cells, cells->touched.items[k], page, conflict);
+        }
+    }
+}
 
 typedef struct {
     Site *site;
