@@ -82,6 +82,8 @@ static IrValue *all_pick(IrBuilder *to, IrOp op, bool first, Span a, Span b)
 /* The run fits between its base's remainder and the largest remainder. */
 static IrValue *same_quotient(IrBuilder *to, IrOp op, Span a, Span b)
 {
+    if (b.most)
+        return same_quotient(to, op, b, a); /* a mask that comes first */
     IrValue *largest, *rest, *holds = ir_constant(to, IR_I1, 1);
     IrValue *zero = ir_constant(to, a.base->type, 0);
     if (op == IR_AND || op == IR_SHR_U || op == IR_SHR_S) {

@@ -176,7 +176,8 @@ static bool is_narrow(const Rule *rule, const View *view)
 static GuardRule quotient_rule(Rule *rule)
 {
     IrOp op = rule->value->op;
-    const View *a = &rule->in[0], *b = &rule->in[1];
+    bool swapped = op == IR_AND && is_flat(&rule->in[0]);
+    const View *a = &rule->in[swapped], *b = &rule->in[!swapped];
     bool shifts = op == IR_SHR_U || op == IR_SHR_S;
     uint64_t k = b->bits.ones;
     if (!is_flat(b) || a->least < 0 || (shifts && (!is_constant(b) || k >= rule->bits)))

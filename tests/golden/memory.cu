@@ -213,3 +213,14 @@ __global__ void many_arrays(float *data, int size)
     for (int array = 0; array < 16; array++)
         data[array * size + INDEX] *= 2;
 }
+
+// The partners of a butterfly, whichever operand holds the mask.
+// CASE butterfly
+// butterfly-NOT: no fixed pattern
+// butterfly: write global
+__global__ void butterfly(float *data, unsigned size)
+{
+    unsigned low;
+    asm("and.b32 %0, %1, %2;" : "=r"(low) : "r"(size - 1), "r"(threadIdx.x));
+    data[2 * threadIdx.x - low] += 1;
+}
