@@ -84,13 +84,18 @@ static bool write_source(Job *job, const char *path)
 
 static bool compile(const Job *job, const char *clang, const char *source, const char *object)
 {
-    /* The code is vectorised and unrolled already, so LLVM's passes for that only cost time. */
+    /*
+     * The code is vectorised and unrolled already, so LLVM's passes for that only cost time. Its
+     * last scheduler is quadratic in a block's length, and the CPU reorders anyway.
+     */
     const char *command[32] = {clang,
                                "-c",
                                "-O2",
                                "-fno-vectorize",
                                "-fno-slp-vectorize",
                                "-fno-unroll-loops",
+                               "-mllvm",
+                               "-disable-post-ra",
                                "-ffp-contract=off",
                                "-fPIC",
                                "-w",

@@ -130,6 +130,31 @@ static IrValue *reduce(Emitter *emitter, const IrValue *operation)
     return emit_fold(&members, (IrOp)operation->imm, values);
 }
 
+/* One trip for each different value. */
+static IrValue *match(Emitter *emitter, const IrValue *operation)
+{
+    IrBuilder *to = emitter->to;
+    IrValue *values = emit_vector(emitter, operation->operands[1]);
+    IrType type = emit_vector_type(emitter, 32);
+    uint32_t left = ir_variable_create(to->function, IR_I32);
+    uint32_t found = ir_variable_create(to->function, type);
+    ir_set(to, left, emitter->mask);
+    ir_set(to, found, ir_constant(to, type, 0));
+    IrBlock *top = ir_block_create(to->function), *after = ir_block_create(to->function);
+    ir_jump(to, top);
+    to->block = top;
+    IrValue *first = emit_extract(emitter, values, ir_unary(to, IR_CTZ, ir_get(to, left)));
+    IrValue *same = ir_binary(to, IR_EQ, values, emit_splat(emitter, first, IR_WARP_SIZE));
+    IrValue *lanes = ir_binary(to, IR_AND, emit_to_bits(emitter, same), emitter->mask);
+    ir_set(to, found,
+           ir_select(to, same, emit_splat(emitter, lanes, IR_WARP_SIZE), ir_get(to, found)));
+    IrValue *rest = ir_binary(to, IR_AND, ir_get(to, left), ir_not(to, lanes));
+    ir_set(to, left, ir_binary(to, IR_AND, rest, ir_binary_imm(to, IR_SUB, ir_get(to, left), 1)));
+    ir_branch(to, ir_binary_imm(to, IR_NE, ir_get(to, left), 0), top, after);
+    to->block = after;
+    return ir_binary(to, IR_AND, ir_get(to, found), emit_vector(emitter, operation->operands[0]));
+}
+
 /* All members that have not exited are here. */
 void emit_warp_operation(Emitter *emitter, const IrValue *operation)
 {
@@ -140,6 +165,8 @@ void emit_warp_operation(Emitter *emitter, const IrValue *operation)
         emit_result(emitter, operation, ballot(emitter, operation, one_group));
     } else if (operation->op == IR_REDUCE && one_group) {
         emit_result(emitter, operation, reduce(emitter, operation));
+    } else if (operation->op == IR_MATCH) {
+        emit_result(emitter, operation, match(emitter, operation));
     } else if (operation->op != IR_WARP_SYNC) {
         post_operands(emitter, operation);
         emit_request(emitter, SIMD_WARP, operation->op, emit_i64(emitter, operation->imm), NULL);

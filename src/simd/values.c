@@ -126,6 +126,32 @@ static uint64_t describe_extreme(const Unit *unit, const IrValue *value)
            (simd_is_number(unit, value->operands[1]) ? SIMD_SECOND_IS_NUMBER : 0);
 }
 
+static bool is_wide_division(const IrValue *value)
+{
+    bool divides = value->op == IR_DIV_S || value->op == IR_DIV_U || value->op == IR_REM_S ||
+                   value->op == IR_REM_U;
+    return divides && value->type.bits == 64 &&
+           !(ir_is_constant(value->operands[1]) &&
+             !(value->operands[1]->imm & (value->operands[1]->imm - 1)));
+}
+
+/* No CPU divides 64 bits in vectors, but sizes and indices mostly fit in 31. */
+static IrValue *divide_wide(Emitter *emitter, IrOp op, IrValue *a, IrValue *b)
+{
+    IrBuilder *to = emitter->to;
+    IrValue *large = ir_binary_imm(to, IR_SHR_U, ir_binary(to, IR_OR, a, b), 31);
+    large = emit_to_bits(emitter, ir_binary_imm(to, IR_NE, large, 0));
+    large = ir_binary(to, IR_AND, large, emitter->mask);
+    Fork fork = emit_if(emitter, ir_binary_imm(to, IR_EQ, large, 0), IR_ODDS_EVEN);
+    IrValue *narrow = ir_binary(to, op == IR_DIV_S || op == IR_DIV_U ? IR_DIV_S : IR_REM_S,
+                                ir_resize(to, a, 32, false), ir_resize(to, b, 32, false));
+    narrow = ir_resize(to, narrow, 64, true);
+    emit_else(emitter, &fork);
+    IrValue *wide = ir_binary(to, op, a, b);
+    emit_end(emitter, &fork);
+    return emit_merge(emitter, &fork, narrow, wide);
+}
+
 static IrValue *vector_from_operands(Emitter *emitter, const IrValue *value)
 {
     IrValue *operands[3] = {0};
@@ -134,6 +160,8 @@ static IrValue *vector_from_operands(Emitter *emitter, const IrValue *value)
             value->op == IR_SELECT && i == 0 && simd_is_uniform(emitter->unit, value->operands[0])
                 ? emit_lane(emitter, value->operands[0], 0)
                 : emit_vector(emitter, value->operands[i]);
+    if (is_wide_division(value) && emitter->width >= 8)
+        return divide_wide(emitter, value->op, operands[0], operands[1]);
     IrValue *vector =
         ir_lanewise(emitter->to, value->op, emit_vector_type(emitter, value->type.bits), operands);
     if ((value->op == IR_FMIN || value->op == IR_FMAX) && vector->op == value->op &&

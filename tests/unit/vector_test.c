@@ -329,6 +329,19 @@ static void a_running_extreme_ignores_nan_and_orders_zeros(void **state)
     expect_word(outcome, 4, 0x40000000);
 }
 
+/* The first warp's numbers fit in 31 bits, and the second's last ones do not. */
+static void wide_divisions_of_small_and_large_numbers(void **state)
+{
+    (void)state;
+    const Run *outcome =
+        run_both((HarnessLaunch){.block = {64}}, "",
+                 "mul.lo.u32 %r1, %t, %t; mul.wide.u32 %d1, %r1, 1000003; rem.u32 %r2, %r1, 5;"
+                 "cvt.u64.u32 %d2, %r2; div.u64 %d3, %d1, %d2; rem.s64 %d4, %d1, %d2;"
+                 "div.s64 %d5, %d1, 7; add.u64 %d3, %d3, %d4; add.u64 %d3, %d3, %d5;"
+                 "shr.u64 %d4, %d3, 32; xor.b64 %d3, %d3, %d4; cvt.u32.u64 %r0, %d3;");
+    expect_word(outcome, 1, 1000003 + 1000003 / 7);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -349,6 +362,7 @@ int main(void)
         cmocka_unit_test(a_large_output_streams_at_any_offset),
         cmocka_unit_test(an_index_wraps_inside_a_huge_allocation),
         cmocka_unit_test(a_running_extreme_ignores_nan_and_orders_zeros),
+        cmocka_unit_test(wide_divisions_of_small_and_large_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
