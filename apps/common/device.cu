@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 #include <math.h>
+#include <string.h>
 
 void device_check(int status, const char *file, int line)
 {
@@ -16,6 +17,11 @@ const char *device_name(void)
     if (!properties.name[0])
         DEVICE_CHECK(cudaGetDeviceProperties(&properties, 0));
     return properties.name;
+}
+
+bool device_is_cpu(void)
+{
+    return strstr(device_name(), "Heddle on ");
 }
 
 void *device_allocate(size_t count, size_t size)

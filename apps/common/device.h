@@ -1,12 +1,14 @@
 /* The CUDA device: checked calls, memory, and the yardstick for speed. Usable from C. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define DEVICE_CHECK(call) device_check((int)(call), __FILE__, __LINE__)
 void device_check(int status, const char *file, int line);
 
 const char *device_name(void);
+bool device_is_cpu(void);
 
 /* Not cleared. A failure says how much was wanted, and how much is free. */
 void *device_allocate(size_t count, size_t size);

@@ -19,7 +19,7 @@ template <typename Real> struct Sweep {
     Real *out, load;
     double tolerance;
     double *errors; /* that of the sweep before, and then this one's, which starts as 0 */
-    bool upwards;   /* every other sweep, so that it starts with what the cache still holds */
+    bool upwards;
 };
 
 static __host__ __device__ bool goes_on(double error, double tolerance)
@@ -142,10 +142,14 @@ template <typename Real> static void launch(const Grid *grid, int index, double 
                    strips = (shape->rows - 2 + strip - 1) / strip;
     const unsigned layers = (strips + MOST_BLOCKS_Y - 1) / MOST_BLOCKS_Y;
     const dim3 blocks((shape->columns + BLOCK - 1) / BLOCK, (strips + layers - 1) / layers, layers);
-    Sweep<Real> job = {(int)shape->rows,      (int)shape->columns, grid->pitch,
-                       (Real *)grid->current, (Real *)grid->loads, (Real *)grid->next,
-                       (Real)shape->load,     tolerance,           grid->errors + index,
-                       index % 2 == 1};
+    /* Turning round, a sweep starts with what a GPU's one cache still holds. On a CPU that would
+     * hand each core's rows to another. */
+    const bool upwards = index % 2 == 1 && !device_is_cpu();
+    Sweep<Real> job = {(int)shape->rows,     (int)shape->columns,
+                       grid->pitch,          (Real *)grid->current,
+                       (Real *)grid->loads,  (Real *)grid->next,
+                       (Real)shape->load,    tolerance,
+                       grid->errors + index, upwards};
     auto kernel = shape->has_loads ? sweep<Real, true> : sweep<Real, false>;
     kernel<<<blocks, BLOCK>>>(job);
 }
