@@ -128,6 +128,9 @@ bool cc_build(Arena *arena, const Options *options, Words *files_read)
     Build build;
     if (!build_open(&build, arena, options))
         return false;
+    Options usable = *options;
+    usable.host = clang_known_host_flags(&build);
+    build.options = &usable;
     if (options->verbose || options->dry_run)
         print_layout(&build);
     if (!options->no_warnings)

@@ -210,6 +210,38 @@ static void add_device_code_flags(const Build *build, Words *command)
         WORDS_ADD(build->arena, command, "-mllvm", "-nvptx-prec-sqrtf32=0");
 }
 
+static bool may_be_only_gccs(const char *flag)
+{
+    return (word_starts_with(flag, "-f") || word_starts_with(flag, "-m")) &&
+           strcasecmp(flag, "-fPIC") != 0 && strcmp(flag, "-fopenmp") != 0;
+}
+
+Words clang_known_host_flags(Build *build)
+{
+    Arena *arena = build->arena;
+    const Words *flags = &build->options->host;
+    Words question = {0};
+    WORDS_ADD(arena, &question, build->toolchain.clang, "-###", "-c", "-x", "c++", "/dev/null");
+    uint32_t fixed = question.count;
+    for (uint32_t i = 0; i < flags->count; i++)
+        if (may_be_only_gccs(flags->items[i]))
+            WORDS_ADD(arena, &question, flags->items[i]);
+    Job job;
+    if (question.count == fixed || !build_start(build, &job, question) || build_finish(build, &job))
+        return *flags;
+    Words known = {0};
+    for (uint32_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        if (!strstr(job.messages, arena_format(arena, "unknown argument: '%s'", flag)) &&
+            !strstr(job.messages, arena_format(arena, "unknown argument '%s'", flag)))
+            WORDS_ADD(arena, &known, flag);
+        else if (!build->options->no_warnings)
+            diagnostic_say("note: %s is left out; the host compiler is clang, which lacks it",
+                           flag);
+    }
+    return known;
+}
+
 Words clang_plain_source(const Build *build, InputKind kind)
 {
     Words command = begin_source(build, kind, "");

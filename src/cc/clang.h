@@ -22,4 +22,7 @@ Words clang_device_side(const Build *build, const char *prelude);
 Words clang_host_bitcode(const Build *build);
 Words clang_device_bitcode(const Build *build, unsigned architecture);
 
+/* The flags for the host compiler, less those of gcc that clang refuses; each gets a note. */
+Words clang_known_host_flags(Build *build);
+
 #endif

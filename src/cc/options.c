@@ -151,13 +151,17 @@ static bool define_macros(Parser *parser, const char *value)
     return true;
 }
 
-/* These flags are written for gcc. clang refuses a few, which change nothing that it makes. */
+/*
+ * These flags are written for gcc. Some only tune its passes. With -flto clang would make objects
+ * that gcc cannot link, and the form of its messages must stay as overlay.c reads it.
+ */
 static bool pass_to_host(Parser *parser, const char *value)
 {
     static const char *const dropped[] = {
-        "-fno-gnu-unique",      "-fopt-info",       "-fipa-",     "-fno-ipa-",
-        "-ftree-loop-",         "-fno-tree-loop-",  "-fconcepts", "-fvect-cost-model",
-        "-fno-aggressive-loop", "-fno-lifetime-dse"};
+        "-fno-gnu-unique",      "-fopt-info",        "-fipa-",        "-fno-ipa-",
+        "-ftree-loop-",         "-fno-tree-loop-",   "-fconcepts",    "-fvect-cost-model",
+        "-fno-aggressive-loop", "-fno-lifetime-dse", "-flto",         "-fdiagnostics-",
+        "-fcolor-diagnostics",  "-fmessage-length",  "-Wfatal-errors"};
     for (size_t i = 0; i < COUNT(dropped); i++)
         if (word_starts_with(value, dropped[i]))
             return true;

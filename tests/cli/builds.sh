@@ -71,3 +71,13 @@ test_options_files() {
     prints 6 heddle cc --options-file 'my flags.rsp' -run
     prints 6 heddle cc '@my flags.rsp' -run
 }
+
+test_flags_that_only_gcc_has() {
+    echo '__global__ void k() { printf("ran\n"); } int main() { k << <1, 1>> >(); cudaDeviceSynchronize(); }' >a.cu
+    heddle cc -c a.cu -Xcompiler -fext-numeric-literals,-mno-push-args,-fno-rtti \
+        -Xcompiler -flto=auto,-fdiagnostics-color=always 2>notes
+    cat notes
+    [ "$(wc -l <notes) $(grep -c 'note: -[fm].* is left out' notes)" = '2 2' ]
+    heddle cc a.o
+    prints ran ./a.out
+}
