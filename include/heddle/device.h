@@ -20,5 +20,6 @@
 #include "texture_functions.h"
 
 #include "c_library.h"
+#include "cxx_library.h"
 
 #endif

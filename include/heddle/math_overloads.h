@@ -190,23 +190,39 @@ __HEDDLE_LIBRARY(__HEDDLE_SPLIT, modf)
 __HEDDLE_LIBRARY(__HEDDLE_EXPONENT, frexp)
 __HEDDLE_LIBRARY(__HEDDLE_QUOTIENT, remquo)
 
-template <class _Integer>
-__HEDDLE_DEVICE typename __heddle::only_if<__is_integral(_Integer), double>::type ldexp(_Integer x,
-                                                                                        int n)
+/* Further forms that the standard library has only for the host. */
+#define __HEDDLE_AS_DOUBLE(Result, name, parameters, ...)                                 \
+    template <class _Integer>                                                             \
+    __HEDDLE_DEVICE                                                                       \
+        typename __heddle::only_if<__is_integral(_Integer), Result>::type name parameters \
+    {                                                                                     \
+        return name(__VA_ARGS__);                                                         \
+    }                                                                                     \
+    namespace std                                                                         \
+    {                                                                                     \
+    using ::name;                                                                         \
+    }
+__HEDDLE_AS_DOUBLE(double, ldexp, (_Integer x, int n), double(x), n)
+__HEDDLE_AS_DOUBLE(double, scalbn, (_Integer x, int n), double(x), n)
+__HEDDLE_AS_DOUBLE(double, scalbln, (_Integer x, long n), double(x), n)
+__HEDDLE_AS_DOUBLE(double, frexp, (_Integer x, int *exponent), double(x), exponent)
+__HEDDLE_AS_DOUBLE(int, ilogb, (_Integer x), double(x))
+__HEDDLE_AS_DOUBLE(long, lrint, (_Integer x), double(x))
+__HEDDLE_AS_DOUBLE(long, lround, (_Integer x), double(x))
+__HEDDLE_AS_DOUBLE(long long, llrint, (_Integer x), double(x))
+__HEDDLE_AS_DOUBLE(long long, llround, (_Integer x), double(x))
+
+template <class _X, class _Y> __HEDDLE_DEVICE double remquo(_X x, _Y y, int *quotient)
 {
-    return __nv_ldexp(x, n);
+    return __nv_remquo(x, y, quotient);
 }
-template <class _Integer>
-__HEDDLE_DEVICE typename __heddle::only_if<__is_integral(_Integer), double>::type scalbn(_Integer x,
-                                                                                         int n)
-{
-    return __nv_ldexp(x, n);
-}
-template <class _Integer>
-__HEDDLE_DEVICE typename __heddle::only_if<__is_integral(_Integer), int>::type ilogb(_Integer x)
-{
-    return __nv_ilogb(x);
-}
+
+/* On the device a long double is a double. */
+#define __HEDDLE_LONG(SHAPE, name) __HEDDLE_DEVICE SHAPE(long double, name, __nv_##name)
+__HEDDLE_LONG(__HEDDLE_XY, atan2)
+__HEDDLE_LONG(__HEDDLE_XY, fmod)
+__HEDDLE_LONG(__HEDDLE_XY, hypot)
+__HEDDLE_LONG(__HEDDLE_XY, pow)
 
 __HEDDLE_DEVICE float nanf(const char *)
 {
@@ -219,15 +235,24 @@ __HEDDLE_DEVICE double nan(const char *)
 
 namespace std
 {
-using ::ilogb;
-using ::ldexp;
+using ::atan2;
+using ::fmod;
+using ::hypot;
 using ::nan;
 using ::nanf;
-using ::scalbn;
+using ::pow;
+using ::remquo;
+
+__HEDDLE_DEVICE __HEDDLE_XYZ(float, hypot, __nv_norm3df) template <class _X, class _Y, class _Z>
+__HEDDLE_DEVICE double hypot(_X x, _Y y, _Z z)
+{
+    return __nv_norm3d(x, y, z);
+}
 } // namespace std
 
 #define __HEDDLE_FUNCTION_BY(name, for_float)               \
     __HEDDLE_OF_INTEGER(__HEDDLE_DEVICE, name, __nv_##name) \
+    __HEDDLE_LONG(__HEDDLE_X, name)                         \
     __HEDDLE_STANDARD(__HEDDLE_X, name, for_float, __nv_##name)
 #define __HEDDLE_FUNCTION(name) __HEDDLE_FUNCTION_BY(name, __nv_##name##f)
 __HEDDLE_FUNCTION_BY(sin, __HEDDLE_FAST(sin))
