@@ -146,4 +146,23 @@ __HEDDLE_SPACE(Shared, shared, __nvvm_isspacep_shared, 3)
 __HEDDLE_SPACE(Constant, constant, __nvvm_isspacep_const, 4)
 __HEDDLE_SPACE(Local, local, __nvvm_isspacep_local, 5)
 
+__HEDDLE_DEVICE unsigned int __isCtaShared(const void *address)
+{
+    return __isShared(address);
+}
+__HEDDLE_DEVICE unsigned int __isClusterShared(const void *address)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    return __nvvm_isspacep_shared_cluster(address);
+#else
+    return __isShared(address);
+#endif
+}
+
+/* libcu++'s annotated pointers. The property is only a hint to a GPU's cache. */
+__HEDDLE_DEVICE void *__nv_associate_access_property(const void *address, unsigned long long)
+{
+    return (void *)address;
+}
+
 #endif

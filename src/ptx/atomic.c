@@ -136,8 +136,11 @@ void ptx_expand_atomic(PtxInstruction *in)
     }
 }
 
-/* An mbarrier holds the arrivals still pending, those expected in each phase, and the phase. */
-enum { COUNT_BITS = 20, EXPECTED_AT = 32, PHASE_AT = 63 };
+/*
+ * An mbarrier holds the arrivals still pending, those expected in each phase, the phase, and the
+ * bytes copied less those expected. The last may be negative, so it comes at the top.
+ */
+enum { COUNT_BITS = 20, EXPECTED_AT = 20, PHASE_AT = 40, BYTES_AT = 41 };
 
 static IrValue *barrier_count(IrBuilder *builder, IrValue *state, unsigned position)
 {
@@ -145,17 +148,20 @@ static IrValue *barrier_count(IrBuilder *builder, IrValue *state, unsigned posit
                          ir_ones(COUNT_BITS));
 }
 
+/* `count` may also hold expected bytes, in their place. */
 static IrValue *arrive(PtxInstruction *in, IrValue *old, IrValue *count, int drops)
 {
     IrBuilder *builder = in->builder;
     if (drops)
-        count =
-            ir_binary(builder, IR_OR, count, ir_binary_imm(builder, IR_SHL, count, EXPECTED_AT));
+        count = ir_binary(
+            builder, IR_OR, count,
+            ir_binary_imm(builder, IR_SHL, barrier_count(builder, count, 0), EXPECTED_AT));
     IrValue *state = ir_binary(builder, IR_SUB, old, count);
     IrValue *next_phase = ir_binary(builder, IR_OR, barrier_count(builder, state, EXPECTED_AT),
                                     ir_binary_imm(builder, IR_XOR, state, 1ULL << PHASE_AT));
-    IrValue *is_complete = ir_binary_imm(builder, IR_EQ, barrier_count(builder, state, 0), 0);
-    return ir_select(builder, is_complete, next_phase, state);
+    IrValue *awaited =
+        ir_binary_imm(builder, IR_AND, state, ir_ones(COUNT_BITS) | ~ir_ones(BYTES_AT));
+    return ir_select(builder, ir_binary_imm(builder, IR_EQ, awaited, 0), next_phase, state);
 }
 
 static PtxAddress barrier_address(PtxInstruction *in, uint32_t index, IrOrder order)
@@ -173,6 +179,22 @@ static IrValue *count_operand(PtxInstruction *in, uint32_t index)
     return ir_resize(in->builder, count, 64, false);
 }
 
+static IrValue *bytes_operand(PtxInstruction *in, uint32_t index, bool are_copied)
+{
+    return ir_binary_imm(in->builder, IR_MUL, count_operand(in, index),
+                         (are_copied ? UINT64_MAX : 1) << BYTES_AT);
+}
+
+void ptx_complete_bytes(PtxInstruction *in, uint32_t bytes, uint32_t barrier)
+{
+    IrAccess access = {.space = IR_SPACE_SHARED,
+                       .order = IR_ORDER_ACQUIRE_RELEASE,
+                       .scope = IR_SCOPE_BLOCK,
+                       .count = 1};
+    update_in_loop(in, ptx_address(in, in->operands[barrier], access),
+                   bytes_operand(in, bytes, true), arrive, false);
+}
+
 static void test_phase(PtxInstruction *in)
 {
     IrBuilder *builder = in->builder;
@@ -182,15 +204,17 @@ static void test_phase(PtxInstruction *in)
                          : ptx_source(in, 2);
     PtxAddress at = barrier_address(in, 1, IR_ORDER_ACQUIRE);
     IrValue *state = ir_load(builder, IR_I64, at.access, at.base, at.offset);
-    ptx_result(in, ir_binary_imm(builder, IR_LT_S, ir_binary(builder, IR_XOR, state, phase), 0));
+    IrValue *change =
+        ir_binary_imm(builder, IR_AND, ir_binary(builder, IR_XOR, state, phase), 1ULL << PHASE_AT);
+    ptx_result(in, ir_binary_imm(builder, IR_NE, change, 0));
 }
 
 void ptx_expand_memory_barrier(PtxInstruction *in)
 {
-    enum { INIT, INVALIDATE, ARRIVE, DROP, PENDING };
+    enum { INIT, INVALIDATE, ARRIVE, DROP, PENDING, EXPECT, COMPLETE };
     IrBuilder *builder = in->builder;
-    int action =
-        ptx_must_choose(in, "init inval arrive arrive_drop pending_count test_wait try_wait");
+    int action = ptx_must_choose(
+        in, "init inval arrive arrive_drop pending_count expect_tx complete_tx test_wait try_wait");
     if (action == INIT) {
         ptx_need_operands(in, 2, 2);
         PtxAddress at = barrier_address(in, 0, IR_ORDER_RELAXED);
@@ -203,7 +227,14 @@ void ptx_expand_memory_barrier(PtxInstruction *in)
         ptx_need_operands(in, 2, 3);
         ptx_ignore(in, "noComplete");
         PtxAddress at = barrier_address(in, 1, IR_ORDER_ACQUIRE_RELEASE);
-        ptx_result(in, update_in_loop(in, at, count_operand(in, 2), arrive, action == DROP));
+        IrValue *count = ptx_take(in, "expect_tx")
+                             ? ir_binary_imm(builder, IR_OR, bytes_operand(in, 2, false), 1)
+                             : count_operand(in, 2);
+        ptx_result(in, update_in_loop(in, at, count, arrive, action == DROP));
+    } else if (action == EXPECT || action == COMPLETE) {
+        ptx_need_operands(in, 2, 2);
+        PtxAddress at = barrier_address(in, 0, IR_ORDER_ACQUIRE_RELEASE);
+        update_in_loop(in, at, bytes_operand(in, 1, action == COMPLETE), arrive, false);
     } else if (action == PENDING) {
         ptx_need_operands(in, 2, 2);
         ptx_result(in, ir_resize(builder, barrier_count(builder, ptx_source(in, 1), 0), 32, false));

@@ -9,28 +9,29 @@ static void copy_whole(IrBuilder *builder, PtxAddress to, PtxAddress from)
     ir_store(builder, to.access, to.base, to.offset, words);
 }
 
-/* Zeros, then a loop over the `size` bytes that may be read. */
-static void copy_part(PtxInstruction *in, PtxAddress to, PtxAddress from, IrValue *size,
-                      IrBlock *done)
+/* `size` bytes in a loop: one at a time, or 16. */
+static void copy_steps(IrBuilder *builder, PtxAddress to, PtxAddress from, IrValue *size,
+                       unsigned step, IrBlock *done)
 {
-    IrBuilder *builder = in->builder;
-    IrValue *zero = ptx_word(builder, 0);
-    ir_store(builder, to.access, to.base, to.offset, (IrValue *[]){zero, zero, zero, zero});
     uint32_t counter = ir_variable_create(builder->function, IR_I32);
     IrBlock *loop = ir_block_create(builder->function);
-    ir_set(builder, counter, zero);
+    ir_set(builder, counter, ptx_word(builder, 0));
     ir_branch(builder, ir_binary_imm(builder, IR_EQ, size, 0), done, loop);
 
     builder->block = loop;
-    to.access.count = from.access.count = 1;
+    to.access.count = from.access.count = step == 1 ? 1 : 4;
     IrValue *index = ir_get(builder, counter);
-    IrValue *source = ir_binary(builder, IR_ADD, from.base,
-                                ir_resize(builder, index, from.base->type.bits, false));
-    IrValue *target =
+    from.base = ir_binary(builder, IR_ADD, from.base,
+                          ir_resize(builder, index, from.base->type.bits, false));
+    to.base =
         ir_binary(builder, IR_ADD, to.base, ir_resize(builder, index, to.base->type.bits, false));
-    IrValue *byte = ir_load(builder, IR_I8, from.access, source, from.offset);
-    ir_store(builder, to.access, target, to.offset, &byte);
-    index = ir_binary_imm(builder, IR_ADD, index, 1);
+    if (step == 1) {
+        IrValue *byte = ir_load(builder, IR_I8, from.access, from.base, from.offset);
+        ir_store(builder, to.access, to.base, to.offset, &byte);
+    } else {
+        copy_whole(builder, to, from);
+    }
+    index = ir_binary_imm(builder, IR_ADD, index, step);
     ir_set(builder, counter, index);
     ir_branch(builder, ir_binary(builder, IR_LT_U, index, size), loop, done);
 }
@@ -58,11 +59,39 @@ static bool mark_grouping(PtxInstruction *in)
     return action >= 0;
 }
 
+static void copy_bulk(PtxInstruction *in)
+{
+    IrBuilder *builder = in->builder;
+    if (ptx_take(in, "tensor"))
+        ptx_decline(in);
+    if (ptx_choose(in, "commit_group wait_group prefetch") >= 0) {
+        ptx_expand_hint(in);
+        return;
+    }
+    IrAccess target = {.space = ptx_take_space(in)}, source = {.space = ptx_take_space(in)};
+    uint32_t barriers = ptx_must_choose(in, "bulk_group mbarrier::complete_tx::bytes");
+    uint32_t count = 3 + barriers + ptx_take_ordering(in, &source);
+    if (in->count > count)
+        ptx_decline(in);
+    ptx_need_operands(in, count, count);
+    IrBlock *done = ir_block_create(builder->function);
+    PtxAddress to = ptx_address(in, in->operands[0], target);
+    PtxAddress from = ptx_address(in, in->operands[1], source);
+    copy_steps(builder, to, from, ptx_source_bits(in, 2, 32), 16, done);
+    builder->block = done;
+    if (barriers)
+        ptx_complete_bytes(in, 2, 3);
+}
+
 void ptx_expand_copy(PtxInstruction *in)
 {
     IrBuilder *builder = in->builder;
-    if (!ptx_take(in, "async") || ptx_take(in, "bulk"))
+    if (ptx_take(in, "reduce") || !ptx_take(in, "async"))
         ptx_decline(in);
+    if (ptx_take(in, "bulk")) {
+        copy_bulk(in);
+        return;
+    }
     if (mark_grouping(in))
         return;
     IrAccess shared = {.space = ptx_take_space(in)}, global = {.space = ptx_take_space(in)};
@@ -87,7 +116,9 @@ void ptx_expand_copy(PtxInstruction *in)
     IrBlock *done = ir_block_create(builder->function);
     ir_branch(builder, ir_binary(builder, IR_LT_U, size, whole), part, all);
     builder->block = part;
-    copy_part(in, to, from, size, done);
+    IrValue *zero = ptx_word(builder, 0);
+    ir_store(builder, to.access, to.base, to.offset, (IrValue *[]){zero, zero, zero, zero});
+    copy_steps(builder, to, from, size, 1, done);
     builder->block = all;
     copy_whole(builder, to, from);
     ir_jump(builder, done);

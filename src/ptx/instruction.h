@@ -137,6 +137,9 @@ IrValue *ptx_helper(IrBuilder *builder, IrHelper helper, IrType type, uint32_t c
 /* marks.c. `value` may be NULL. */
 IrValue *ptx_mark(PtxInstruction *in, IrValue *value, IrMark kind, uint64_t size, uint64_t entry);
 
+/* Tells an mbarrier in shared memory that bytes have been copied. Both are indices of operands. */
+void ptx_complete_bytes(PtxInstruction *in, uint32_t bytes, uint32_t barrier);
+
 /* integer.c. Cuts a wider signed value to the range of a type with `bits` bits; keeps its width. */
 IrValue *ptx_clamp(IrBuilder *builder, IrValue *x, unsigned bits, bool to_signed);
 

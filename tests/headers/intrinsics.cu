@@ -1,6 +1,7 @@
 /* The integer and floating-point intrinsics, on known answers. */
 #include "expect.cuh"
 
+#include <cuComplex.h>
 #include <math_constants.h>
 
 static __device__ void integers()
@@ -102,8 +103,28 @@ static __device__ void idioms()
            tgamma(19.0) == 6402373705728000);
 }
 
+static __device__ void conveniences()
+{
+    float one = hidden(1.0f), next = __int_as_float(__float_as_int(one) + 1);
+    EXPECT(next == 1 + 0x1p-23f && __uint_as_float(hidden(0xc0000000u)) == -2);
+    EXPECT(__fmaf_rn(next, next, -__fmul_rn(next, next)) == 0x1p-46f);
+    EXPECT(__drcp_rn(3.0 * one) == 1.0 / 3 && __fsqrt_rn(9 * one) == 3);
+    EXPECT(__vcmpne4(hidden(0x01020304), 0x01000300) == 0x00ff00ff);
+    EXPECT(make_uchar3(1, 2, 3).z == 3 && make_double4(1, 2, 3, 4).w == 4);
+    long long start = clock64();
+    __nanosleep(1000);
+    EXPECT(clock64() >= start && __activemask() == 1);
+
+    cuFloatComplex z = make_cuFloatComplex(3 * one, 4), w = cuCmulf(z, cuConjf(z));
+    EXPECT(cuCrealf(w) == 25 && cuCimagf(w) == 0 && near(cuCabsf(z), 5));
+    EXPECT(near(cuCdivf(w, z).y, -4) && cuCaddf(z, w).x == 28 && cuCsubf(w, z).y == -4);
+    cuDoubleComplex wide = cuComplexFloatToDouble(z);
+    EXPECT(cuCreal(cuCadd(wide, wide)) == 6 && cuCimag(cuCsub(cuCmul(wide, wide), wide)) == 20);
+}
+
 static __global__ void checks()
 {
+    conveniences();
     integers();
     packed();
     roundings();

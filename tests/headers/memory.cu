@@ -103,8 +103,21 @@ static __device__ void warps()
     EXPECT(__syncthreads_count(lane < 5) == 5);
 }
 
+static __device__ void system_atomics()
+{
+    __shared__ int words[32];
+    int *word = &words[threadIdx.x];
+    *word = 12;
+    EXPECT(atomicAnd_system(word, 6) == 12 && atomicOr_system(word, 3) == 4);
+    EXPECT(atomicXor_system(word, 9) == 7 && atomicMin_system(word, -1) == 14);
+    EXPECT(atomicMax_system(word, 5) == -1 && atomicCAS_system(word, 5, 8) == 5);
+    __threadfence_system();
+    EXPECT(atomicExch_system(word, 1) == 8 && *word == 1);
+}
+
 static __global__ void checks()
 {
+    system_atomics();
     atomics();
     ordered_atomics();
     hints<signed char>(-3);

@@ -147,10 +147,24 @@ template <class One, class Two> static __device__ void together()
     EXPECT(__shfl_sync(~0u, own.x, 3, 8) == One(threadIdx.x / 8 * 8 + 3));
 }
 
+/* The first of a pair is its low half. */
+static __device__ void pairs(float one)
+{
+    half2 pair = __float22half2_rn(make_float2(one, 2));
+    half2 turned = __halves2half2(__high2half(pair), __low2half(pair));
+    EXPECT(__high2float(turned) == 1 && __half_as_ushort(__low2half(turned)) == 0x4000);
+    EXPECT(__hfma2(pair, pair, turned) == half2(3, 5) && __hmax2(pair, turned) == half2(2, 2));
+    EXPECT(__hmul2(__hadd2(pair, turned), pair) == half2(3, 6) && hexp(pair.x) == half(2.71828f));
+    EXPECT(__hdiv(__hsub(__int2half_rn(7), pair.x), __hneg(pair.y)) == __ushort_as_half(0xc200));
+    float2 back = __bfloat1622float2(__float22bfloat162_rn(make_float2(one, 259)));
+    EXPECT(back.x == 1 && back.y == 260 && __bfloat162float(__ushort_as_bfloat16(0xc040)) == -3);
+}
+
 static __device__ half2 stored[64];
 
 static __global__ void checks()
 {
+    pairs(hidden(1.0f));
     together<half, half2>();
     together<nv_bfloat16, nv_bfloat162>();
     __stcg(&stored[threadIdx.x], __float2half2_rn(3));
