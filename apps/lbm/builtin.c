@@ -12,6 +12,7 @@ const BuiltinCase builtin_cases[] = {
      "right = wall\n"
      "bottom = wall\n"
      "top = moving\n"
+     "ramp = 3000 # above Re 5000, a lid that starts at once blows up\n"
      "tolerance = 2e-5\n"},
     {"cavity-3d", "A cubic cavity",
      "size = 64 64 64\n"

@@ -13,6 +13,7 @@
 #define NITROGEN_MASS 28.014
 #define MOST_STEPS 2e9
 #define MOST_NODES 2e9
+#define LARGEST_AUTOMATIC_SIDE 2048
 
 enum { FLUID_SINGLE, FLUID_MIXTURE, FLUID_TWO_PHASE };
 
@@ -143,8 +144,14 @@ static void read_size(void)
     double size[3] = {0};
     int count = 2;
     if (setting && strcasecmp(setting->value, "auto") == 0) {
-        /* Boundary layers thin as the root of Re. This keeps four nodes in one. */
-        size[0] = size[1] = fmax(128, 32 * ceil(4 * sqrt(given.re) / 32));
+        /* Boundary layers thin as the root of Re. This keeps four nodes in one, and tau at 0.515
+         * or more, below which a lid's corners blow up. */
+        size[0] = size[1] = fmax(128, 32 * ceil(fmax(4 * sqrt(given.re), given.re / 20) / 32));
+        if (size[0] > LARGEST_AUTOMATIC_SIDE)
+            setting_fail(setting,
+                         "Re %g would need %.0f nodes a side; give a size and steps, with "
+                         "collision = entropic",
+                         given.re, size[0]);
     } else if (setting) {
         count = setting_numbers(setting, setting->value, size, 1, 3);
         size[1] = count == 1 ? size[0] : size[1];

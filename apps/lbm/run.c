@@ -8,10 +8,17 @@
 
 enum { CHECKPOINT_VERSION = 1, RUN_PARTS = FLOW_PARTS + 2 };
 
+/* A flow that comes no nearer to a steady state in so many crossings of the box has none. */
+enum { PATIENCE = 100 };
+
 Run *run_create(Settings settings)
 {
     Run *run = app_allocate(1, sizeof *run);
-    *run = (Run){.settings = settings, .change = NAN, .expected_end = INFINITY, .batch = 1};
+    *run = (Run){.settings = settings,
+                 .change = NAN,
+                 .least_change = NAN,
+                 .expected_end = INFINITY,
+                 .batch = 1};
     run->problem = case_read(&run->settings);
     return run;
 }
@@ -52,7 +59,8 @@ void run_free(Run *run)
 
 bool run_is_over(const Run *run)
 {
-    return run->steady || run->failed_step || run->flow.step >= run->problem.steps;
+    bool hopeless = run->problem.open_ended && run->vain_tests >= PATIENCE;
+    return run->steady || hopeless || run->failed_step || run->flow.step >= run->problem.steps;
 }
 
 /* The larger of the relative changes in the velocity, and in the density and composition. */
@@ -83,6 +91,12 @@ static void test_steadiness(Run *run)
         double last = run->change;
         run->change = change_between(problem, run->earlier, now);
         run->steady = run->change < problem->tolerance && run->flow.step > problem->ramp;
+        if (run->change > 0.9 * run->least_change && run->flow.step > problem->ramp) {
+            run->vain_tests++;
+        } else {
+            run->least_change = run->change;
+            run->vain_tests = 0;
+        }
         if (run->change < last)
             run->expected_end = run->flow.step + (double)case_time_scale(problem) *
                                                      log(run->change / problem->tolerance) /
@@ -150,11 +164,12 @@ void run_save(const Run *run, const char *path, const char *folder)
     CheckpointPart parts[RUN_PARTS];
     list_parts(run, parts);
     json_t *state =
-        json_pack("{s:o, s:o?, s:I, s:i, s:I, s:b, s:o}", "settings",
+        json_pack("{s:o, s:o?, s:I, s:i, s:I, s:b, s:o, s:o, s:i}", "settings",
                   settings_to_json(&run->settings), "folder", folder ? report_text(folder) : NULL,
                   "geometry", (json_int_t)run->flow.geometry.checksum, "step", run->flow.step,
                   "rows", (json_int_t)run->history.rows, "tested", run->earlier != NULL, "change",
-                  report_number(run->change));
+                  report_number(run->change), "least_change", report_number(run->least_change),
+                  "vain_tests", run->vain_tests);
     checkpoint_write(path, CHECKPOINT_VERSION, state, parts, RUN_PARTS);
 }
 
@@ -171,11 +186,13 @@ Settings run_saved_settings(const char *path, char **folder)
 
 void run_restore(Run *run, const char *path)
 {
-    json_t *state = checkpoint_read_state(path, CHECKPOINT_VERSION), *saved = NULL, *change = NULL;
+    json_t *state = checkpoint_read_state(path, CHECKPOINT_VERSION), *saved = NULL;
+    json_t *change = NULL, *least = NULL;
     json_int_t checksum = 0, rows = 0;
     int step = 0, tested = 0;
-    if (json_unpack(state, "{s:o, s:I, s:i, s:I, s:b, s:o}", "settings", &saved, "geometry",
-                    &checksum, "step", &step, "rows", &rows, "tested", &tested, "change", &change))
+    if (json_unpack(state, "{s:o, s:I, s:i, s:I, s:b, s:o, s:o, s:i}", "settings", &saved,
+                    "geometry", &checksum, "step", &step, "rows", &rows, "tested", &tested,
+                    "change", &change, "least_change", &least, "vain_tests", &run->vain_tests))
         app_fail("the checkpoint %s is damaged", path);
     Settings settings = {0};
     settings_from_json(&settings, saved);
@@ -185,12 +202,16 @@ void run_restore(Run *run, const char *path)
                  "--resume",
                  path, key ? key : "geometry");
     settings_free(&settings);
+    if (step > run->problem.steps)
+        app_fail("%s is already at step %d, and the case ends at %lld", path, step,
+                 run->problem.steps);
 
     run->history.rows = (size_t)rows;
     run->history.values = app_allocate((size_t)rows * run->history.columns + 1, sizeof(double));
     if (tested)
         run->earlier = app_allocate(case_nodes(&run->problem), sizeof(LbmNode));
     run->change = json_is_number(change) ? json_number_value(change) : NAN;
+    run->least_change = json_is_number(least) ? json_number_value(least) : NAN;
     run->steady = run->change < run->problem.tolerance && step > run->problem.ramp;
     CheckpointPart parts[RUN_PARTS];
     list_parts(run, parts);

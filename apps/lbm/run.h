@@ -10,6 +10,8 @@ typedef struct {
     History history;
     LbmNode *earlier;    /* at the last test for a steady state */
     double change;       /* that it found; NaN before the first */
+    double least_change; /* to within a tenth */
+    int vain_tests;      /* since that was found */
     double expected_end; /* the step at which it will be steady, at this rate */
     bool steady;
     int failed_step; /* 0 while every value is finite */

@@ -112,12 +112,15 @@ static void add(Settings *settings, const char *key, const char *value, const ch
                                                    app_format("%s: %s", origin, name)};
 }
 
-/* A comment starts with a '#' that is first or follows a blank, outside quotes. */
+/* A comment starts with a '#' that is first or follows a blank, outside quotes. A no-break
+ * space, as pasted from a web page, is a blank. */
 static char *without_comment(char *line)
 {
     bool quoted = false;
     for (char *at = line; *at; at++) {
         quoted ^= *at == '"';
+        if (!quoted && strncmp(at, "\u00A0", 2) == 0)
+            memset(at, ' ', 2);
         if (*at == '#' && !quoted && (at == line || isspace((unsigned char)at[-1]))) {
             *at = '\0';
             break;

@@ -3,16 +3,20 @@
 #include "lbm/results.h"
 #include "lbm/run.h"
 
+#include <libgen.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define SAFE_MACH 0.2
 #define SAFE_TAU 0.51
+#define USUAL_CHECKPOINT "heddle-lbm.checkpoint"
 
 static struct {
     TextList changes;
-    const char *folder, *json, *checkpoint, *resume;
+    const char *folder, *json, *seed, *checkpoint, *resume;
     double checkpoint_seconds;
 } asked = {.checkpoint_seconds = 600};
 
@@ -20,8 +24,9 @@ static const Option options[] = {
     OPTION_LIST("set", "KEY=VALUE", &asked.changes, "changes the case; may be repeated"),
     OPTION_TEXT("out", "DIR", &asked.folder, "the folder for VTK, PNG and CSV files"),
     OPTION_TEXT("json", "FILE", &asked.json, "writes the results"),
+    OPTION_TEXT("seed", "N", &asked.seed, "the same as --set seed=N"),
     OPTION_TEXT("checkpoint", "FILE", &asked.checkpoint,
-                "is written at the end too (DIR/heddle-lbm.checkpoint)"),
+                "keeps one there (DIR/" USUAL_CHECKPOINT ", until done)"),
     OPTION_REAL("checkpoint-every", "SECONDS", &asked.checkpoint_seconds, 0, 1e9,
                 "and on Ctrl-C (600)"),
     OPTION_TEXT("resume", "FILE", &asked.resume, "continues from a checkpoint; needs no CASE"),
@@ -99,7 +104,7 @@ static const char *cure(const Case *problem)
                "nearer their balance, or weaken the forces";
     if (case_mach(problem) > SAFE_MACH)
         return "Lower the speed (--set speed=0.05), and use more nodes if Re must stay";
-    if (force[0] != 0 || force[1] != 0 || force[2] != 0)
+    if (case_mach(problem) == 0 && (force[0] != 0 || force[1] != 0 || force[2] != 0))
         return "Weaken the force, or raise the viscosity, so that speeds stay below 0.1";
     if (problem->physics.model == LBM_BGK)
         return "Use more nodes (--set refine=2), the entropic collision (--set "
@@ -224,8 +229,21 @@ static void write_frame_if_due(Run *run)
     history_write(&run->history, &run->flow, asked.folder);
 }
 
+typedef struct {
+    char *path;   /* null if there is nowhere to write one */
+    bool is_ours; /* this run wrote it, or resumed from it */
+} Checkpoint;
+
+/* The usual checkpoint lies in the folder and records it as "", so the two can be moved. */
+static void save(const Run *run, Checkpoint *checkpoint)
+{
+    if (checkpoint->path)
+        run_save(run, checkpoint->path, asked.folder && !asked.checkpoint ? "" : asked.folder);
+    checkpoint->is_ours = checkpoint->path != NULL;
+}
+
 /* False if it was interrupted. */
-static bool run_to_end(Run *run, const char *checkpoint)
+static bool run_to_end(Run *run, Checkpoint *checkpoint)
 {
     checkpoint_catch_signals();
     progress_start("Stepping");
@@ -237,12 +255,13 @@ static bool run_to_end(Run *run, const char *checkpoint)
         write_frame_if_due(run);
         bool stop = checkpoint_interrupted();
         if (stop || checkpoint_due(asked.checkpoint_seconds))
-            run_save(run, checkpoint, asked.folder);
+            save(run, checkpoint);
         if (stop) {
             progress_clear();
             report_write(describe(run, "interrupted"), asked.json);
-            app_note("stopped after step %d; continue with --resume %s", run->flow.step,
-                     checkpoint);
+            if (checkpoint->path)
+                app_note("stopped after step %d; continue with --resume '%s'", run->flow.step,
+                         checkpoint->path);
             return false;
         }
     }
@@ -258,7 +277,8 @@ static Settings gather_settings(TextList operands)
     } else if (asked.resume) {
         char *folder = NULL;
         settings = run_saved_settings(asked.resume, &folder);
-        asked.folder = asked.folder ? asked.folder : folder;
+        if (!asked.folder)
+            asked.folder = folder && !*folder ? dirname(app_format("%s", asked.resume)) : folder;
     } else {
         fputs("No case was named, so this is `cavity` on a small grid. See --help.\n", readable());
         settings_load(&settings, "cavity");
@@ -266,40 +286,57 @@ static Settings gather_settings(TextList operands)
     }
     for (int i = 0; i < asked.changes.count; i++)
         settings_set(&settings, asked.changes.items[i]);
+    if (asked.seed) {
+        char *seed = app_format("seed=%s", asked.seed);
+        settings_set(&settings, seed);
+        free(seed);
+    }
     return settings;
 }
 
-/* Before the first step, so that no long run is lost to a path that cannot be written. */
-static char *prepare_outputs(const Case *problem)
+static bool is_same_file(const char *one, const char *other)
 {
-    char *checkpoint = app_format("%s/heddle-lbm.checkpoint", asked.folder ? asked.folder : ".");
+    struct stat first, second;
+    return one && other && stat(one, &first) == 0 && stat(other, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+/* Before the first step, so that no long run is lost to a path that cannot be written. */
+static Checkpoint prepare_outputs(const Case *problem)
+{
+    char *path = app_format("%s/" USUAL_CHECKPOINT, asked.folder ? asked.folder : ".");
     if (asked.folder) {
         output_make_folder(asked.folder);
-        output_check(checkpoint);
+        output_check(path);
     } else if (problem->interval) {
         app_note("warning: without --out, no frames are written");
     }
     output_check(asked.json);
     output_check(asked.checkpoint);
-    if (!asked.checkpoint)
-        return checkpoint;
-    free(checkpoint);
-    return app_format("%s", asked.checkpoint);
+    if (asked.checkpoint) {
+        free(path);
+        path = app_format("%s", asked.checkpoint);
+    } else if (!asked.folder && access(".", W_OK) != 0) {
+        app_note("this folder is read-only, so without --out or --checkpoint nothing is saved");
+        free(path);
+        path = NULL;
+    }
+    return (Checkpoint){path, is_same_file(path, asked.resume)};
 }
 
 int simulate_command(int argc, char **argv)
 {
     Run *run = run_create(gather_settings(options_parse(&command, argc, argv)));
-    char *checkpoint = prepare_outputs(&run->problem);
+    Checkpoint checkpoint = prepare_outputs(&run->problem);
     introduce(&run->problem);
     run_start(run);
     if (asked.resume)
         run_restore(run, asked.resume);
-    if (!run_to_end(run, checkpoint))
+    if (!run_to_end(run, &checkpoint))
         return APP_INTERRUPTED;
     stop_if_blown_up(run);
     if (asked.checkpoint)
-        run_save(run, checkpoint, asked.folder);
+        save(run, &checkpoint);
     if (asked.folder) {
         results_write_fields(&run->flow, asked.folder, false);
         results_write_tables(&run->flow, asked.folder);
@@ -310,7 +347,9 @@ int simulate_command(int argc, char **argv)
         app_fail("the velocity still changes by %.2g in each crossing of the box, so the results "
                  "are those of the last step. If the flow is unsteady, give the case its steps.",
                  run->change);
-    free(checkpoint);
+    if (checkpoint.is_ours && !asked.checkpoint)
+        unlink(checkpoint.path);
+    free(checkpoint.path);
     run_free(run);
     return 0;
 }

@@ -140,9 +140,10 @@ static void check_cavity(void)
     for (int lattice = 0; lattice < 3; lattice++) {
         for (int i = 0; i < (quick ? 1 : 2); i++) {
             int size = quick ? 64 : 128;
-            Run *run = run_builtin("cavity", "lattice=%s;size=%d %d %d;re=%d;steps=%d;tolerance=0",
-                                   lattices[lattice], size, size, lattice && !quick ? 2 : 1,
-                                   cases[i].re, cases[i].steps * size / 128);
+            Run *run =
+                run_builtin("cavity", "lattice=%s;size=%d %d %d;re=%d;steps=%d;ramp=0;tolerance=0",
+                            lattices[lattice], size, size, lattice && !quick ? 2 : 1, cases[i].re,
+                            cases[i].steps * size / 128);
             validation_at_most(&validation, largest_difference_from_ghia(&finish(run)->flow, i),
                                cases[i].limit, "Cavity, %s, %d^2, Re %d: furthest from Ghia",
                                lattices[lattice], size, cases[i].re);
@@ -202,7 +203,7 @@ static void check_mass(void)
         {"closed box, two phases", "bubble", "size=32 48;centre=16 20;radius=11"},
     };
     for (size_t i = 0; i < APP_COUNT(cases); i++) {
-        Run *run = run_builtin(cases[i].name, "%s;interpolate=no;tolerance=0;steps=%d",
+        Run *run = run_builtin(cases[i].name, "%s;interpolate=no;ramp=0;tolerance=0;steps=%d",
                                cases[i].changes, quick ? 2000 : 20000);
         Totals before = results_totals(&run->flow), after = results_totals(&finish(run)->flow);
         double drift =
