@@ -56,7 +56,7 @@ static const Option keys[] = {
     REPEATED("sphere", "X Y Z R", "an obstacle"),
     REPEATED("box", "X Y [Z] X Y [Z]", "an obstacle, by two corners"),
     REPEATED("bed", "R SHARE [X0 X1]", "random round grains that fill a share of the box"),
-    OPTION_FLAG("interpolate", &draft.interpolate, "curved obstacles (yes, for a single fluid), or steps"),
+    OPTION_FLAG("interpolate", &draft.interpolate, "curved obstacles (yes, for one fluid with an outlet), or steps"),
     OPTION_CHOICE("start", "rest|inflow|taylor-green|shear-layers|wave|drop|bubble|slab|noise", &draft.start, "the first state"),
     OPTION_REAL("density", "RHO", &draft.density, 1e-3, 100, "at the start and at outlets (1)"),
     OPTION_INTEGER("seed", "N", &draft.seed, 0, 1e15, "for noise and beds (1)"),
@@ -68,7 +68,7 @@ static const Option keys[] = {
     OPTION_REAL("liquid", "RHO", &draft.liquid, 1e-3, 100, "two phases: its density at the start (1.89)"),
     OPTION_REAL("vapour", "RHO", &draft.vapour, 1e-3, 100, "two phases: its density at the start (0.12)"),
     OPTION_REAL("wall-density", "RHO", &draft.wall_density, 0, 100, "two phases: the higher, the better solids are wetted (0.65)"),
-    PARTS("gravity", "GX GY [GZ]", "two phases: acts on the density less its mean"),
+    PARTS("gravity", "GX GY [GZ]", "two phases: along a periodic axis, on the density less its mean"),
     OPTION_REAL("radius", "R", &draft.radius, 1, 1e5, "of a drop or bubble; half a slab's height"),
     PARTS("centre", "X Y [Z]", "of a drop, bubble or slab (the box's)"),
     OPTION_INTEGER("steps", "N", &draft.steps, 0, MOST_STEPS, "the last step; without it, run until steady"),
@@ -495,9 +495,12 @@ Case case_read(const Settings *settings)
     read_start();
     read_schedule();
     draft.geometry = find("geometry");
-    /* Interpolation does not keep mass exactly, which shows in a composition or a drop's size. */
+    draft.refine = given.refine;
+    /* Interpolation does not keep mass exactly, which shows in a closed box or a composition. */
+    int end = 0;
     if (!find("interpolate"))
-        draft.interpolate = given.fluid == FLUID_SINGLE;
+        draft.interpolate =
+            given.fluid == FLUID_SINGLE && case_find_side(&draft, SIDE_OUTLET, &end) >= 0;
     return draft;
 }
 

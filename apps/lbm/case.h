@@ -51,6 +51,7 @@ typedef struct {
 
     const Setting *geometry;
     int written_size[3]; /* before it was refined */
+    double refine;
     Shape *shapes;
     int shape_count;
     bool interpolate;

@@ -103,7 +103,13 @@ static void set_first_state(Flow *flow)
         }
     }
     free(plane);
-    flow->physics.mean_density = mass / (double)flow->geometry.fluid_nodes;
+    flow->mean_density = mass / (double)flow->geometry.fluid_nodes;
+    /* Where no wall bears the weight, a force must. Between walls, that force would only drive
+     * vapour through a bubble, to condense at its top. */
+    for (int axis = 0; axis < 3; axis++) {
+        if (flow->problem->sides[axis][0].kind == SIDE_PERIODIC)
+            flow->physics.force[axis] -= flow->mean_density * flow->physics.gravity[axis];
+    }
 
     LbmPhysics settling = flow->physics;
     settling.equilibrate = true;

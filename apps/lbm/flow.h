@@ -11,7 +11,8 @@ typedef struct {
     Links links;      /* the two lists are the device's */
     double *exchange; /* the device's: for each obstacle link */
     LbmNode *plane;   /* the device's: room to measure in */
-    int step;         /* so many are done */
+    double mean_density;
+    int step; /* so many are done */
     LbmNode *nodes;
     int measured_step;
 } Flow;

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 
 /* Further than any link reaches. */
@@ -87,8 +88,20 @@ static float *far_levels(const Case *problem)
     return levels;
 }
 
-/* Drops grains at random nodes, and keeps those that touch no other. */
-static void draw_bed(const Case *problem, const Shape *bed, float *levels)
+static Shape scaled(Shape shape, double factor)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        shape.centre[axis] *= factor;
+        shape.half[axis] *= factor;
+    }
+    shape.radius *= factor;
+    return shape;
+}
+
+/* Drops grains at random nodes, and keeps those that touch nothing. All but the last two arguments
+ * are of the grid as it was written, so that a refined case has the same grains. */
+static void draw_bed(const Case *problem, const Shape *bed, float *levels, const Case *refined,
+                     float *refined_levels)
 {
     bool deep = problem->size[2] > 1;
     double radius = bed->radius, clearance = radius + GRAIN_GAP;
@@ -116,20 +129,39 @@ static void draw_bed(const Case *problem, const Shape *bed, float *levels)
         if (levels[lbm_node_number(at, problem->size)] < clearance)
             continue;
         draw(problem, &grain, clearance, levels);
+        Shape fine = scaled(grain, refined->refine);
+        draw(refined, &fine, REACH, refined_levels);
         filled += grain_volume;
     }
+}
+
+static void draw_beds(const Case *problem, float *levels)
+{
+    Case written = *problem;
+    memcpy(written.size, problem->written_size, sizeof written.size);
+    float *taken = far_levels(&written);
+    for (int i = 0; i < problem->shape_count; i++) {
+        Shape shape = scaled(problem->shapes[i], 1 / problem->refine);
+        if (shape.kind == SHAPE_BED)
+            draw_bed(&written, &shape, taken, problem, levels);
+        else
+            draw(&written, &shape, REACH, taken);
+    }
+    free(taken);
 }
 
 static float *draw_shapes(const Case *problem)
 {
     float *levels = far_levels(problem);
+    bool has_bed = false;
     for (int i = 0; i < problem->shape_count; i++) {
         const Shape *shape = &problem->shapes[i];
-        if (shape->kind == SHAPE_BED)
-            draw_bed(problem, shape, levels);
-        else if (!draw(problem, shape, REACH, levels))
+        has_bed |= shape->kind == SHAPE_BED;
+        if (shape->kind != SHAPE_BED && !draw(problem, shape, REACH, levels))
             setting_fail(shape->setting, "it covers no node of the box, whose units are nodes");
     }
+    if (has_bed)
+        draw_beds(problem, levels);
     return levels;
 }
 

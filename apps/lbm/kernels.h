@@ -14,7 +14,7 @@ typedef struct {
     double temperature[LBM_MOST_SPECIES]; /* a species' pressure over its density */
     double diffusivity;                   /* of the mixture */
     double attraction;                    /* two phases: G */
-    double gravity[3], mean_density;      /* two phases: buoyancy */
+    double gravity[3];                    /* two phases: on a unit of mass */
     bool equilibrate;                     /* collisions go straight to equilibrium */
 } LbmPhysics;
 

@@ -86,14 +86,13 @@ static LBM_DEVICE Moments<Real> moments_at(const LbmGrid &grid, const Real *popu
     return moments_of(f);
 }
 
-/* The body force, and with two phases buoyancy and Shan and Chen's attraction. */
+/* The body force, and with two phases gravity and Shan and Chen's attraction. */
 template <typename Real> struct Forces {
-    Real body[3], gravity[3], mean_density, attraction;
+    Real body[3], gravity[3], attraction;
     const Real *potential;
 
     Forces(const LbmMemory *memory, const LbmPhysics *physics)
-        : mean_density(physics->mean_density), attraction(physics->attraction),
-          potential((const Real *)memory->potential)
+        : attraction(physics->attraction), potential((const Real *)memory->potential)
     {
         for (int axis = 0; axis < 3; axis++) {
             body[axis] = physics->force[axis];
@@ -122,6 +121,6 @@ template <typename Real> struct Forces {
         Real pull = -attraction * potential[lbm_neighbour(&grid, at, 0, 0)];
 #pragma unroll
         for (int axis = 0; axis < 3; axis++)
-            force[axis] += pull * gradient[axis] + (density - mean_density) * gravity[axis];
+            force[axis] += pull * gradient[axis] + density * gravity[axis];
     }
 };

@@ -79,8 +79,7 @@ static void write_vtk(Flow *flow, const char *path)
     for (size_t i = 0; i < count; i++) {
         solid[i] = geometry_is_solid(&flow->geometry, i);
         /* An obstacle gets the fluid's usual values, so that it does not spoil colour scales. */
-        LbmNode node =
-            solid[i] ? (LbmNode){flow->physics.mean_density, {0}, problem->oxygen} : nodes[i];
+        LbmNode node = solid[i] ? (LbmNode){flow->mean_density, {0}, problem->oxygen} : nodes[i];
         density[i] = node.density;
         pressure[i] = flow_pressure(flow, &node);
         oxygen[i] = node.share;

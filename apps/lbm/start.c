@@ -35,20 +35,32 @@ static double taylor_green_density(const Case *problem, const int at[3])
                     aspect(problem) * aspect(problem) * cos(2 * phase(problem, at, 1)));
 }
 
+/* A bubble's liquid already bears its own weight, or the first wave of pressure could crush it. */
+static double liquid_density(const Case *problem, double potential_drop)
+{
+    double rest = exp(-problem->liquid);
+    double sound_squared = (1 + problem->physics.attraction * (1 - rest) * rest) / 3;
+    if (problem->start != START_BUBBLE || sound_squared <= 0)
+        return problem->liquid;
+    return problem->liquid * exp(potential_drop / sound_squared);
+}
+
 /* The interface starts about as wide as it will stay. */
 static double two_phase_density(const Case *problem, const int at[3])
 {
-    double squares = 0;
+    double squares = 0, potential_drop = 0;
     for (int axis = 0; axis < 3; axis++) {
         double offset = at[axis] + 0.5 - problem->centre[axis];
         if (problem->sides[axis][0].kind == SIDE_PERIODIC)
             offset = remainder(offset, problem->size[axis]);
+        else
+            potential_drop += offset * problem->physics.gravity[axis];
         if (axis < problem->dimensions && (problem->start != START_SLAB || axis == 1))
             squares += offset * offset;
     }
     double inside = (1 - tanh((sqrt(squares) - problem->radius) / 2)) / 2;
     double liquid = problem->start == START_BUBBLE ? 1 - inside : inside;
-    return problem->vapour + (problem->liquid - problem->vapour) * liquid;
+    return problem->vapour + (liquid_density(problem, potential_drop) - problem->vapour) * liquid;
 }
 
 LbmNode start_node(const Case *problem, const int at[3])
