@@ -1,5 +1,5 @@
 # The benchmarks. BENCH_FLAGS goes to the script, as in `make bench BENCH_FLAGS="--only fft"`.
-BENCHES := $(addprefix bench-,gpu jacobi scaling startup)
+BENCHES := $(addprefix bench-,check gpu jacobi scaling startup)
 
 .PHONY: bench $(BENCHES)
 bench: all

@@ -1,7 +1,7 @@
 # The linters. Programs that stand for users' code keep the layout that they came with.
 llvm_tool = $(firstword $(shell for version in 22 21 20 19; do command -v $(1)-$$version; done; true) $(1))
 sources_named = $(shell find $(wildcard src include apps tests examples bench) -type f \( $(1) \) \
-	-not -path 'tests/programs/*' | sort)
+	-not -path 'tests/programs/*' -not -path 'tests/check/bugs/*' | sort)
 TIDY_TARGETS := $(addprefix tidy/,$(call sources_named,-name '*.c'))
 
 .PHONY: lint lint-format lint-shell lint-python $(TIDY_TARGETS)

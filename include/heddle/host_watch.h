@@ -34,7 +34,7 @@ __HEDDLE_WATCH void __tsan_init(void)
     __heddle_access(0, 0, 0, 0); /* says that the host is watched */
 }
 
-/* Flags: 1 writes, 2 is volatile. */
+/* Flags: 1 writes, 2 is volatile, 4 reads only to copy. */
 #define __HEDDLE_TOUCH(address, size, flags)                                                       \
     if (__heddle_watched && (__UINTPTR_TYPE__)address - __heddle_watched[0] < __heddle_watched[1]) \
     __heddle_access(address, size, flags, __builtin_return_address(0))
@@ -61,14 +61,14 @@ __HEDDLE_HOOK(vptr_update, 8, 1)
 
 __HEDDLE_WATCH void *__tsan_memmove(void *to, const void *from, __SIZE_TYPE__ size)
 {
-    __HEDDLE_TOUCH(from, size, 0);
+    __HEDDLE_TOUCH(from, size, 4);
     __HEDDLE_TOUCH(to, size, 1);
     return __builtin_memmove(to, from, size);
 }
 
 __HEDDLE_WATCH void *__tsan_memcpy(void *to, const void *from, __SIZE_TYPE__ size)
 {
-    __HEDDLE_TOUCH(from, size, 0);
+    __HEDDLE_TOUCH(from, size, 4);
     __HEDDLE_TOUCH(to, size, 1);
     return __builtin_memcpy(to, from, size);
 }

@@ -188,6 +188,18 @@ static void add_runtime(const Build *build, Words *command)
     WORDS_ADD(build->arena, command, "-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl");
 }
 
+static void add_wrappers(const Build *build, Words *command)
+{
+#define RELEASE(name, ...) ",--wrap=" #name
+#define ACCESS(type, name, ...) RELEASE(name, )
+    static const char flags[] = "-Wl"
+#include "tools/watch/wrappers.def"
+        ;
+#undef ACCESS
+#undef RELEASE
+    WORDS_ADD(build->arena, command, flags, "-lheddle_watch");
+}
+
 bool link_program(Build *build, const Words *objects, const char *output)
 {
     Arena *arena = build->arena;
@@ -220,6 +232,8 @@ bool link_program(Build *build, const Words *objects, const char *output)
         if (!add_library(build, &command, options->libraries.items[i]))
             absent = options->libraries.items[i];
     add_runtime(build, &command);
+    if (options->for_check)
+        add_wrappers(build, &command);
     WORDS_ADD(arena, &command, "-Wl,--end-group", "-o", output);
 
     Words libraries = user_libraries(build);

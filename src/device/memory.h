@@ -27,6 +27,7 @@ typedef struct {
     bool is_internal; /* a module's variable or the heap: it starts as zeros, and is not the
                          program's to free */
     bool is_runtimes; /* internal too: what kernels share with the runtime that they call */
+    bool is_array;    /* internal, but made and freed by the program */
     bool is_exported; /* to other processes */
     bool is_imported; /* from one: freeing it unmaps its pages */
     unsigned flags;   /* as the program gave them */

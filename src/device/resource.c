@@ -18,6 +18,7 @@ CUresult resource_allocate(Resource *resource, size_t size)
 {
     resource->memory = (Allocation){.size = size,
                                     .is_internal = true,
+                                    .is_array = resource->kind == RESOURCE_ARRAY,
                                     .context = resource->context,
                                     .device = resource->context->device};
     CUresult result = memory_allocate(&resource->memory, _Alignof(max_align_t));

@@ -58,7 +58,8 @@ typedef struct {
     void (*host_access)(uintptr_t address, size_t size, unsigned flags, const void *caller);
 } Tool;
 
-enum { TOOL_HOST_WRITES = 1, TOOL_HOST_VOLATILE = 2 };
+/* An access with no caller is the driver's, which writes a result where the program said. */
+enum { TOOL_HOST_WRITES = 1, TOOL_HOST_VOLATILE = 2, TOOL_HOST_COPIES = 4, TOOL_HOST_FREES = 8 };
 
 extern const Tool *tool; /* NULL without one; set by cuInit */
 

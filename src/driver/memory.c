@@ -34,6 +34,7 @@ static CUresult allocate(CUdeviceptr *address, size_t size, MemoryKind kind, uns
     Allocation allocation = {
         .size = size, .kind = kind, .flags = flags, .context = context, .device = context->device};
     DRIVER_TRY(memory_allocate(&allocation, PAGES_ALIGNMENT));
+    TOOL_TELL(host_access, (uintptr_t)address, sizeof *address, TOOL_HOST_WRITES, NULL);
     *address = allocation.start;
     return CUDA_SUCCESS;
 }

@@ -18,6 +18,7 @@ typedef enum {
     IR_MARK_UNSET_SCALAR, /* the value of a variable that is yet to be assigned */
     IR_MARK_UNSET_FIELD,  /* the same for a part of a structure, which may be copied */
     IR_MARK_EXTENT,       /* the address of a local variable that has `size` bytes */
+    IR_MARK_PARAMETER,    /* the same for a parameter, which has a value already */
     IR_MARK_RENEW,        /* the life of the bytes at this address starts again */
     IR_MARK_ALIGNED,      /* the next access takes this address to be a multiple of `size` */
     IR_MARK_COPY_START,   /* until the end, stores are those of one cp.async */
@@ -25,6 +26,7 @@ typedef enum {
     IR_MARK_COPY_COMMIT,
     IR_MARK_COPY_WAIT,   /* for all but the latest `size` groups */
     IR_MARK_COPY_ARRIVE, /* the thread's copies complete at the mbarrier at this generic address */
+    IR_MARK_BARRIER,     /* an mbarrier is made at this generic address */
 } IrMark;
 
 #endif

@@ -173,6 +173,15 @@ static PtxAddress barrier_address(PtxInstruction *in, uint32_t index, IrOrder or
     return ptx_address(in, in->operands[index], access);
 }
 
+static void mark_barrier(PtxInstruction *in, PtxAddress at, IrMark mark)
+{
+    IrValue *address = ir_binary_imm(
+        in->builder, IR_ADD, ir_resize(in->builder, at.base, 64, false), (uint64_t)at.offset);
+    if (at.access.space == IR_SPACE_SHARED)
+        address = ir_binary(in->builder, IR_ADD, ir_special(in->builder, IR_SHARED_BASE), address);
+    ptx_mark(in, address, mark, 0, 0);
+}
+
 static IrValue *count_operand(PtxInstruction *in, uint32_t index)
 {
     IrValue *count = index < in->count ? ptx_source_bits(in, index, 32) : ptx_word(in->builder, 1);
@@ -221,6 +230,7 @@ void ptx_expand_memory_barrier(PtxInstruction *in)
         IrValue *state =
             ir_binary_imm(builder, IR_MUL, count_operand(in, 1), 1 + (1ULL << EXPECTED_AT));
         ir_store(builder, at.access, at.base, at.offset, &state);
+        mark_barrier(in, at, IR_MARK_BARRIER);
     } else if (action == INVALIDATE) {
         ptx_take_space(in);
     } else if (action == ARRIVE || action == DROP) {
@@ -250,11 +260,7 @@ void ptx_expand_copy_arrive(PtxInstruction *in)
         ptx_decline(in);
     ptx_need_operands(in, 1, 1);
     PtxAddress at = barrier_address(in, 0, IR_ORDER_ACQUIRE_RELEASE);
-    IrValue *address = ir_binary_imm(
-        in->builder, IR_ADD, ir_resize(in->builder, at.base, 64, false), (uint64_t)at.offset);
-    if (at.access.space == IR_SPACE_SHARED)
-        address = ir_binary(in->builder, IR_ADD, ir_special(in->builder, IR_SHARED_BASE), address);
-    ptx_mark(in, address, IR_MARK_COPY_ARRIVE, 0, 0);
+    mark_barrier(in, at, IR_MARK_COPY_ARRIVE);
     if (ptx_take(in, "noinc"))
         update_in_loop(in, at, count_operand(in, 1), arrive, false);
 }

@@ -20,7 +20,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
-enum { MOST_FIELDS = 16, WIDEST_ACCESS = 16 };
+enum { MOST_FIELDS = 16, WIDEST_ACCESS = 16, MOST_PARAMETER_BYTES = 256 };
 
 #define TIDY "sroa,early-cse,sccp,instsimplify,simplifycfg"
 
@@ -164,6 +164,15 @@ static void mark_variable(Marker *marker, LLVMValueRef instruction)
 
 /* ---- After them ---- */
 
+static void replace_with_extent(Marker *marker, LLVMValueRef variable, IrMark kind, uint64_t size,
+                                LLVMMetadataRef location)
+{
+    LLVMValueRef marked = build_mark(marker, LLVMGetPoison(LLVMTypeOf(variable)), kind, size,
+                                     entry_of(marker, variable, location));
+    LLVMReplaceAllUsesWith(variable, marked);
+    LLVMSetOperand(marked, 0, variable);
+}
+
 /* Without the markers of its life, a variable shares its place in the frame with no other. */
 static void mark_extent(Marker *marker, LLVMValueRef variable)
 {
@@ -179,11 +188,7 @@ static void mark_extent(Marker *marker, LLVMValueRef variable)
             LLVMInstructionEraseFromParent(user);
     }
     build_after(marker, variable, NULL);
-    LLVMValueRef marked =
-        build_mark(marker, LLVMGetPoison(LLVMTypeOf(variable)), IR_MARK_EXTENT,
-                   size_of(marker, variable), entry_of(marker, variable, location));
-    LLVMReplaceAllUsesWith(variable, marked);
-    LLVMSetOperand(marked, 0, variable);
+    replace_with_extent(marker, variable, IR_MARK_EXTENT, size_of(marker, variable), location);
 }
 
 /* To take the address of a kernel's parameter would make each thread copy it. */
@@ -198,6 +203,37 @@ static bool is_parameter(LLVMValueRef address)
     while (LLVMGetParam(function, index) != address)
         index++;
     return LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind("byval"));
+}
+
+static bool is_indexed(LLVMValueRef address)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMIsAGetElementPtrInst(LLVMGetUser(use));
+        for (int i = 1; user && i < LLVMGetNumOperands(user); i++)
+            if (!LLVMIsAConstant(LLVMGetOperand(user, (unsigned)i)))
+                return true;
+        if (user && is_indexed(user))
+            return true;
+    }
+    return false;
+}
+
+/* Such a mark makes each thread copy the parameter, so only a small one with an index gets it. */
+static void mark_parameters(Marker *marker, LLVMValueRef function)
+{
+    for (unsigned i = 0; !LLVMIsDeclaration(function) && i < LLVMCountParams(function); i++) {
+        LLVMValueRef parameter = LLVMGetParam(function, i);
+        LLVMAttributeRef by_value =
+            LLVMGetEnumAttributeAtIndex(function, i + 1, attribute_kind("byval"));
+        uint64_t size =
+            by_value ? LLVMABISizeOfType(marker->layout, LLVMGetTypeAttributeValue(by_value)) : 0;
+        if (!size || size > MOST_PARAMETER_BYTES || !is_indexed(parameter))
+            continue;
+        LLVMPositionBuilderBefore(marker->builder,
+                                  LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+        LLVMSetCurrentDebugLocation2(marker->builder, NULL);
+        replace_with_extent(marker, parameter, IR_MARK_PARAMETER, size, NULL);
+    }
 }
 
 /* A GPU moves a float4 in one access, which must be aligned. Here its parts stay apart. */
@@ -268,6 +304,9 @@ bool marks_add(LLVMModuleRef module)
     bool done = run_passes(module);
     visit(&marker, module, mark_alignment);
     visit(&marker, module, mark_extent);
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+         function = LLVMGetNextFunction(function))
+        mark_parameters(&marker, function);
     LLVMDisposeBuilder(marker.builder);
     return places_close(&marker.places) && done;
 }

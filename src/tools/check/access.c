@@ -142,6 +142,13 @@ static uint32_t lanes_with_tag(const InterpShadow *shadow, uint32_t lanes, Inter
 
 /* ---- Reports ---- */
 
+/* Another launch may have been given another wrong pointer. */
+static uint64_t key_of(const Access *access)
+{
+    return MAP_KEY(grid_step_key(access->group->step),
+                   (uintptr_t)access->block->grid->operation->stack);
+}
+
 static const char *cure_for_bounds(const Grid *grid, InterpTag tag, int64_t offset)
 {
     const IrVariable *variables = grid->kernel->module->variables.items;
@@ -166,9 +173,8 @@ static void report_outside(const Access *access, uint32_t lanes)
     const Target *target = &access->target;
     Grid *grid = access->block->grid;
     bool is_freed = target->object && target->object->is_freed;
-    RecordFinding *finding =
-        grid_report(grid, is_freed ? KIND_USE_AFTER_FREE : KIND_OUT_OF_BOUNDS,
-                    grid_step_key(group->step), (uint64_t)__builtin_popcount(lanes));
+    RecordFinding *finding = grid_report(grid, is_freed ? KIND_USE_AFTER_FREE : KIND_OUT_OF_BOUNDS,
+                                         key_of(access), (uint64_t)__builtin_popcount(lanes));
     if (!finding)
         return;
     uint32_t lane = interp_first_lane(lanes);
@@ -199,7 +205,7 @@ static void report_wild(const Access *access, uint32_t lanes)
     bool is_hosts = mincore((void *)(place & -(uint64_t)OBJECT_PAGE), 1, &resident) == 0;
     RecordFinding *finding =
         grid_report(access->block->grid, is_hosts ? KIND_HOST_POINTER : KIND_OUT_OF_BOUNDS,
-                    grid_step_key(group->step), (uint64_t)__builtin_popcount(lanes));
+                    key_of(access), (uint64_t)__builtin_popcount(lanes));
     if (!finding)
         return;
     findings_say(finding, "a thread %s %u bytes at 0x%" PRIx64 ", %s.", verb(group), access->size,

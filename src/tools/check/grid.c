@@ -58,6 +58,7 @@ static void study_program(Grid *grid, const InterpMachine *machine)
         else
             grid->synchronises |= step->op == IR_FENCE || step->op == IR_ARRIVE;
     }
+    idioms_find(grid);
     uint64_t blocks = (uint64_t)grid->shape[0] * grid->shape[1] * grid->shape[2];
     grid->block_shift = bits_for((uint64_t)machine->warp_count * IR_WARP_SIZE);
     grid->site_shift = grid->block_shift + bits_for(blocks);
@@ -117,6 +118,8 @@ static void end_block(InterpMachine *machine)
     Grid *grid = block->grid;
     sync_end_block(block);
     races_clear(&block->cells);
+    map_clear(&block->flags);
+    map_clear(&block->phased);
     clear_shadow(block->shared, machine->shared_limit);
     clear_shadow(block->local, (size_t)machine->thread_count * machine->local_size);
     if (block->copy_count)
@@ -185,6 +188,8 @@ static void destroy_block(Grid *grid, Block *block)
         free(block->warps[i].copies.items);
     races_finish(grid, &block->cells);
     map_clear(&block->releases);
+    map_clear(&block->flags);
+    map_clear(&block->phased);
     void *parts[] = {
         block->shared.set, block->shared.notes, block->local.set,         block->local.notes,
         block->threads,    block->in_flight,    block->at_barriers.items, block};

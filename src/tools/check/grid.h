@@ -50,6 +50,7 @@ typedef struct {
     const InterpStep *step;
     const char *stack;
     Use use;
+    bool is_guess, is_wait; /* see idioms.c */
 } Site;
 
 /* The latest accesses to each byte of some memory; see races.c. */
@@ -71,6 +72,12 @@ typedef struct {
     Clock clocks[SYNC_COUNT];
 } Sync;
 
+/* The latest fence of each lane of a warp, where it is in no clock yet. */
+typedef struct {
+    uint32_t lanes;
+    uint32_t times[IR_WARP_SIZE], block_floors[IR_WARP_SIZE], warp_floors[IR_WARP_SIZE];
+} Fences;
+
 /* An asynchronous copy that its thread has not waited for. */
 typedef struct {
     uint32_t offset, size, site, thread;
@@ -82,6 +89,7 @@ typedef struct {
     uint32_t floor;        /* all its lanes have seen what any did before this time */
     uint32_t met;          /* and the same for reads alone */
     uint32_t synchronised; /* the lanes that have a Sync of their own */
+    Fences fences[2];      /* by scope, like SYNC_RELEASED */
     bool has_rows;
     uint32_t rows[IR_WARP_SIZE][IR_WARP_SIZE]; /* `floor` for each lane and each that it has seen */
     uint32_t copying;                          /* lanes inside a cp.async */
@@ -112,6 +120,8 @@ struct Block {
 
     Sync *threads, common, barriers[INTERP_BARRIERS];
     Map releases; /* by address: what its own threads have published there */
+    Map flags;    /* the addresses in shared memory that a loop has waited at */
+    Map phased;   /* those of its mbarriers */
 
     uint32_t *in_flight; /* for each four bytes of shared memory, the copy's site and thread */
     uint32_t copy_count;
@@ -240,7 +250,7 @@ void values_compute(const InterpGroup *group);
 InterpTag values_unset(Block *block, Origin origin, uint64_t bits);
 InterpTag values_result(Block *block, InterpTag unset, const InterpStep *step, uint64_t bits);
 uint32_t values_unset_lanes(const Block *block, const InterpShadow *shadow, uint32_t lanes);
-/* Reports that the value matters. `use` completes "It ...". */
+/* Reports that the value matters. `use` completes "The value ...". */
 void values_report(const InterpGroup *group, uint32_t lane, InterpTag unset, const char *use);
 uint32_t values_require(const InterpGroup *group, unsigned index, const char *use); /* the others */
 
@@ -262,7 +272,11 @@ void races_between(Grid *grid, const Grid *other, RaceJudge *conflict);
 void races_clear(Cells *cells);
 void races_finish(Grid *grid, Cells *cells); /* into the history; then frees their pages */
 
+/* idioms.c */
+void idioms_find(Grid *grid);
+
 /* sync.c */
+void sync_add_barrier(const InterpGroup *group);
 void sync_fence(const InterpGroup *group);
 void sync_access(const Access *access);
 void sync_release_at(const InterpGroup *group, uint32_t lane, uint64_t address);

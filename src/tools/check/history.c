@@ -135,8 +135,7 @@ static const char *cure_for(const Operation *first, const Operation *second)
                "non-blocking stream does not wait for it: copy in that stream, or synchronise "
                "first.";
     return "Put both in one stream, or call cudaEventRecord after the first and "
-           "cudaStreamWaitEvent "
-           "before the second.";
+           "cudaStreamWaitEvent before the second.";
 }
 
 /* The two are named in the order of the program, whichever ran first. */

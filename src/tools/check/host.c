@@ -4,6 +4,7 @@
 #include "device/host.h"
 #include "tools/check/history.h"
 #include "tools/check/map.h"
+#include "tools/check/results.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -76,7 +77,8 @@ static void report_access(Kind kind, const Object *object, const char *action, c
                  kind == KIND_USE_AFTER_FREE   ? " after it was freed"
                  : kind == KIND_DEVICE_POINTER ? ", which only the device can reach"
                                                : "");
-    findings_place(finding, "Used", NULL, NULL, findings_stack());
+    findings_place(finding, kind == KIND_BAD_FREE ? "Called" : "Used", NULL, NULL,
+                   findings_stack());
     object_add_places(finding, object);
     findings_publish(finding, cure);
 }
@@ -165,11 +167,14 @@ static void refuse_access(const Object *object, size_t offset, size_t size, unsi
                           const void *caller)
 {
     char action[2 * OBJECT_TEXT], position[OBJECT_TEXT];
+    objects_map_again(object);
     snprintf(action, sizeof action, "the host %s %s", flags & TOOL_HOST_WRITES ? "writes" : "reads",
              object_position((int64_t)offset, size, object->size, position));
     if (!object_is_hosts_too(object))
         report_access(KIND_DEVICE_POINTER, object, action, caller,
-                      "Copy the data with cudaMemcpy, or allocate it with cudaMallocManaged.");
+                      caller
+                          ? "Copy the data with cudaMemcpy, or allocate it with cudaMallocManaged."
+                          : "Allocate into a pointer on the host, and copy that to the device.");
     else if (object->is_freed)
         report_access(KIND_USE_AFTER_FREE, object, action, caller, freed_cure);
     else
@@ -177,17 +182,37 @@ static void refuse_access(const Object *object, size_t offset, size_t size, unsi
                       "Check the loop's bounds, and that the allocation's size is in bytes.");
 }
 
+static void refuse_free(Object *object, const void *caller)
+{
+    object->was_misfreed = true;
+    report_access(KIND_BAD_FREE, object, "the host calls free or delete on ", caller,
+                  "Pair cudaMalloc and cudaMallocManaged with cudaFree, and cudaMallocHost with "
+                  "cudaFreeHost.");
+}
+
 void host_access(uintptr_t address, size_t size, unsigned flags, const void *caller)
 {
+    if (!objects_may_hold(address) && (flags || !results_look_unset(address, size)))
+        return;
     findings_lock();
     Object *object = objects_find(address);
     size_t offset = object ? address - object->start : 0;
     if (object && !object->margin && size > object->size - offset)
         size = object->size - offset; /* the host's own memory goes on after a registered range */
-    if (object && (!object_is_hosts_too(object) || object->is_freed || offset > object->size ||
-                   size > object->size - offset)) {
+    if (!object) {
+        if (!flags)
+            results_check_read(NULL, address, size, caller);
+    } else if (flags & TOOL_HOST_FREES) {
+        refuse_free(object, caller);
+    } else if (!object_is_hosts_too(object) || object->is_freed || offset > object->size ||
+               size > object->size - offset) {
         refuse_access(object, offset, size, flags, caller);
-    } else if (object) {
+    } else if (!caller) {
+        if (object->set)
+            memset(object->set + offset, UINT8_MAX, size);
+    } else {
+        if (!flags)
+            results_check_read(object, address, size, caller);
         if (flags & TOOL_HOST_VOLATILE)
             order_host_polls();
         if (flags & TOOL_HOST_WRITES && object->set)
@@ -248,5 +273,7 @@ void host_finish_transfer(Operation *operation, const Transfer *transfer)
             size_t width = to ? touch_row(operation, to, target, transfer->width, USE_WRITE) : 0;
             if (width && to->set)
                 copy_set_bits(to, target - to->start, from, source, width);
+            if (from && (!to || object_is_hosts_too(to)))
+                results_copy(operation, from, source, target, transfer->width);
         }
 }

@@ -28,7 +28,6 @@ static InterpTag symbol_tag(const InterpGroup *group, uint32_t variable)
 static void mark_extent(const InterpGroup *group, uint32_t size, uint32_t entry)
 {
     const InterpMachine *machine = group->machine;
-    shadow_renew(group, size);
     EACH_LANE (lane, group->lanes) {
         uint64_t offset = interp_input(group, 0)[lane] - (uintptr_t)machine->local -
                           (size_t)(group->warp->first_thread + lane) * machine->local_size;
@@ -51,6 +50,9 @@ static void follow_mark(const InterpGroup *group)
         if (findings_wants(KIND_UNINITIALIZED))
             fill(group, values_unset(block_of(group->machine), origin, UINT64_MAX));
     } else if (mark == IR_MARK_EXTENT) {
+        shadow_renew(group, size);
+        mark_extent(group, size, entry);
+    } else if (mark == IR_MARK_PARAMETER) {
         mark_extent(group, size, entry);
     } else if (mark == IR_MARK_RENEW) {
         shadow_renew(group, size);
@@ -58,6 +60,8 @@ static void follow_mark(const InterpGroup *group)
         uint32_t lanes = group->lanes & ~values_unset_lanes(block_of(group->machine),
                                                             input_shadow(group, 0), group->lanes);
         access_check_alignment(group, interp_input(group, 0), size, &lanes);
+    } else if (mark == IR_MARK_BARRIER) {
+        sync_add_barrier(group);
     } else {
         copies_mark(group, mark, size);
     }

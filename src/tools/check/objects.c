@@ -29,6 +29,7 @@ static Object *chunks[CHUNKS];
 static _Atomic size_t placed;
 static uintptr_t next_address = FIRST_ADDRESS;
 static Object *registered, *doomed, *spare_blocks;
+static atomic_bool has_registered;
 static size_t first_untrusted;
 
 static Object *nth(size_t index)
@@ -46,6 +47,19 @@ static size_t extent_of(const Object *object)
     return round_up(object->size) + 2 * object->margin;
 }
 
+static bool map_pages(uintptr_t start, size_t size)
+{
+    return mmap((void *)start, size, PROT_READ | PROT_WRITE,
+                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,
+                0) == (void *)start;
+}
+
+void objects_map_again(const Object *object)
+{
+    if (object->is_freed && object->margin)
+        map_pages(object->start - object->margin, extent_of(object));
+}
+
 /* The device calls this under its own lock. Margins are mapped, so that mappings can merge. */
 Span *objects_take_pages(size_t size, size_t alignment)
 {
@@ -53,10 +67,7 @@ Span *objects_take_pages(size_t size, size_t alignment)
     size_t margin = round_up(size < MOST_MARGIN ? size : MOST_MARGIN);
     Object object = {.size = size, .margin = margin < LEAST_MARGIN ? LEAST_MARGIN : margin};
     size_t extent = extent_of(&object);
-    if (extent > END_ADDRESS - next_address ||
-        mmap((void *)next_address, extent, PROT_READ | PROT_WRITE,
-             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,
-             0) != (void *)next_address)
+    if (extent > END_ADDRESS - next_address || !map_pages(next_address, extent))
         return NULL;
     object.start = next_address + object.margin;
     next_address += extent;
@@ -91,7 +102,12 @@ Object *objects_find(uintptr_t address)
     return objects_near(address);
 }
 
-static void watch_host_accesses(uintptr_t start, uintptr_t end)
+bool objects_may_hold(uintptr_t address)
+{
+    return has_registered || address >> IR_DEVICE_SHIFT == IR_DEVICE_PREFIX;
+}
+
+void objects_watch(uintptr_t start, uintptr_t end)
 {
     uintptr_t old_start = heddle_watched[0], old_end = old_start + heddle_watched[1];
     start = old_start && old_start < start ? old_start : start;
@@ -105,7 +121,8 @@ static Object *add_registered(const Allocation *allocation)
     *object = (Object){
         .start = allocation->start, .size = allocation->size, .store = object, .next = registered};
     registered = object;
-    watch_host_accesses(object->start, object->start + object->size);
+    has_registered = true;
+    objects_watch(object->start, object->start + object->size);
     return object;
 }
 
@@ -113,13 +130,14 @@ void objects_allocated(const Allocation *allocation)
 {
     findings_lock();
     findings_record->used_device = true;
-    watch_host_accesses(FIRST_ADDRESS, END_ADDRESS);
+    objects_watch(FIRST_ADDRESS, END_ADDRESS);
     Object *object = objects_near(allocation->start);
     if (!object || object->start != allocation->start || object->made)
         object = add_registered(allocation);
     object->kind = allocation->kind;
     object->is_internal = allocation->is_internal;
     object->is_runtimes = allocation->is_runtimes;
+    object->is_array = allocation->is_array;
     object->made = findings_stack();
     if (object->margin && !object->is_internal && findings_wants(KIND_UNINITIALIZED)) {
         object->set = map_allocate(object->size, 1);
@@ -127,6 +145,11 @@ void objects_allocated(const Allocation *allocation)
             wmemset((wchar_t *)object->start, (wchar_t)OBJECT_POISON, (object->size + 3) / 4);
     }
     findings_unlock();
+}
+
+static bool is_programs(const Object *object)
+{
+    return !object->is_internal || object->is_array;
 }
 
 static void report_leak(const Object *object, bool is_note)
@@ -142,6 +165,7 @@ static void report_leak(const Object *object, bool is_note)
     findings_place(finding, "Allocated", object->maker, object->made_on_device, object->made);
     findings_publish(finding,
                      object->store != object ? "Call free or delete on it in device code."
+                     : object->is_array      ? "Call cudaFreeArray on it."
                      : object->kind == MEMORY_PINNED
                          ? "Call cudaFreeHost on it before the pointer is overwritten or lost."
                          : "Call cudaFree on it before the pointer is overwritten or lost.");
@@ -153,7 +177,7 @@ void objects_report_leaks(void)
         const Object *object = nth(i);
         if (object->is_freed)
             continue;
-        if (!object->is_internal && object->made)
+        if (is_programs(object) && object->made && !object->was_misfreed)
             report_leak(object, false);
         for (size_t at = 0; object->blocks && !object->is_trusted && at < object->size;
              at += GRANULE) {
@@ -168,7 +192,7 @@ void objects_freed(const Allocation *allocation, bool with_context)
 {
     findings_lock();
     Object *object = objects_find(allocation->start);
-    if (with_context && object->margin && !object->is_internal)
+    if (with_context && object->margin && is_programs(object))
         report_leak(object, true);
     for (Object **link = &registered; *link; link = &(*link)->next)
         if (*link == object) {
@@ -262,6 +286,7 @@ const char *object_describe(const Object *object, char text[OBJECT_TEXT])
     else
         snprintf(text, OBJECT_TEXT, "%s of %zu bytes",
                  object->store != object ? "a device heap block"
+                 : object->is_array      ? "a CUDA array"
                  : object->is_internal   ? "a device variable"
                                          : kinds[object->kind],
                  object->size);
@@ -276,9 +301,16 @@ void object_add_places(RecordFinding *finding, const Object *object)
     if (object->name) {
         snprintf(declaration, sizeof declaration, "?%.200s\n", object->name);
         findings_place(finding, "Declared", NULL, declaration, NULL);
-    } else if (!object->is_internal) {
+    } else if (is_programs(object)) {
         findings_place(finding, "Allocated", object->maker, object->made_on_device, object->made);
     }
+}
+
+void object_add_unset_source(RecordFinding *finding, const Object *object)
+{
+    if (object->unset_from)
+        findings_place(finding, "Filled with unset values", object->unset_kernel,
+                       object->unset_from, NULL);
 }
 
 const char *object_position(int64_t offset, uint64_t size, uint64_t total, char text[OBJECT_TEXT])

@@ -31,6 +31,10 @@ struct Object {
     const char *made_on_device, *freed_on_device, *maker; /* two stacks and a kernel's name */
     const HostStack *made, *freed;
 
+    const char *unset_from, *unset_kernel; /* where a kernel read unset bytes that it copied here */
+    bool is_array;
+    bool was_misfreed; /* which is reported, so it is no leak too */
+
     Touch **history;      /* by page; see history.c */
     Operation *allocator; /* if it was allocated in stream order */
     uint64_t freed_at;    /* how many operations had been submitted */
@@ -61,13 +65,17 @@ Object *objects_block(const Object *heap, uintptr_t address);
 Object *objects_find(uintptr_t address);
 
 Object *objects_add_block(Object *heap, uintptr_t start, size_t size);
+void objects_watch(uintptr_t start, uintptr_t end); /* for the host's accesses, from now on */
+bool objects_may_hold(uintptr_t address);           /* needs no lock */
 void objects_trust_all(void);
-void objects_reclaim(uint64_t finished); /* that many operations have all finished */
+void objects_reclaim(uint64_t finished);      /* that many operations have all finished */
+void objects_map_again(const Object *object); /* if it is gone, so that the host can go on */
 void objects_report_leaks(void);
 
 /* "an allocation of 64 bytes", and the places where it was made and freed. */
 const char *object_describe(const Object *object, char text[OBJECT_TEXT]);
 void object_add_places(RecordFinding *finding, const Object *object);
+void object_add_unset_source(RecordFinding *finding, const Object *object);
 
 /* "index 3 (of 16 elements of 4 bytes) in ", or the same in bytes; nothing for the whole. */
 const char *object_position(int64_t offset, uint64_t size, uint64_t total, char text[OBJECT_TEXT]);

@@ -171,18 +171,17 @@ static const char *cure_for(const Visit *visit, const Site *other, uint64_t apar
     if (apart >> grid->block_shift && grid->has_atomics &&
         !((visit->use | other->use) & USE_STRONG_READ))
         return "If an atomic or a flag is meant to order these, call __threadfence() both before "
-               "it "
-               "is set and after it is seen; otherwise use an atomic, or a second kernel.";
+               "it is set and after it is seen; otherwise use an atomic, or a second kernel.";
     if (are_writes && one->location.line == two->location.line)
         return "Give each thread an element of its own, or combine their values with an atomic "
                "such as atomicAdd.";
     if (apart >> grid->block_shift)
         return "__syncthreads() does not order different blocks: use an atomic, write to a second "
                "array, or split the kernel in two.";
-    if (apart < IR_WARP_SIZE && grid->block_shift == CLOCK_BITS)
-        return "The lanes of a warp do not run in step: put __syncwarp() between the two, or use "
-               "an "
-               "atomic if several threads add to one place.";
+    if (apart < IR_WARP_SIZE)
+        return "The lanes of a warp do not run in step: put __syncwarp() or __syncthreads() "
+               "between "
+               "the two, or use an atomic if several threads add to one place.";
     return "Put __syncthreads() between the two (in a loop, also after the last read), or use an "
            "atomic if several threads add to one place.";
 }
@@ -204,19 +203,20 @@ static void report(const Visit *visit, uint32_t lane, uint64_t stamp, bool is_no
     const Site *other = races_site(grid, stamp);
     const InterpStep *step = access->group->step;
     uint64_t one = grid_step_key(step), two = grid_step_key(other->step);
+    static const char *const neighbours[] = {
+        "another thread of its warp", "a thread of another warp", "a thread of another block"};
+    uint64_t apart = (stamp ^ (visit->stamp + lane)) & visit->who;
+    uint8_t reach = (apart >= IR_WARP_SIZE) + (apart >> grid->block_shift != 0);
     RecordFinding *finding =
-        grid_report(grid, KIND_RACE, MAP_KEY(one + two, one ^ two, is_note), 1);
+        grid_report(grid, KIND_RACE, MAP_KEY(one + two, one ^ two, is_note, reach), 1);
     if (!finding)
         return;
-    uint64_t apart = (stamp ^ (visit->stamp + lane)) & visit->who;
-    const char *neighbour = apart >> grid->block_shift ? "a thread of another block"
-                            : apart >= IR_WARP_SIZE    ? "a thread of another warp"
-                                                       : "another thread of its warp";
+    finding->weight = reach; /* the cure for the threads furthest apart serves all */
     char text[2 * OBJECT_TEXT];
     int64_t offset = (int64_t)(access->places[lane] - access->target.start);
     findings_say(finding, "a thread %s %s, and %s %s %s.", action(step),
                  grid_describe_bytes(grid, access->target.tag, offset, access->size, text),
-                 neighbour, action(other->step),
+                 neighbours[reach], action(other->step),
                  is_note ? "the same value there" : "it, with nothing to order the two");
     finding->is_note = is_note;
     grid_add_lane(finding, label(step), access->group, lane);
@@ -247,8 +247,11 @@ static void judge(const Visit *visit, uint32_t lane, uint64_t stamp)
     if (visit->use & other->use & USE_STRONG_READ) {
         bool are_apart = ((stamp ^ visit->stamp) & visit->who) >> grid->block_shift;
         bool only_volatile = one.order == IR_ORDER_VOLATILE && two.order == IR_ORDER_VOLATILE;
+        if (other->is_guess || site_in(grid, visit->stamp)->is_guess)
+            return;
         if (are_apart ? one.scope != IR_SCOPE_BLOCK && two.scope != IR_SCOPE_BLOCK
-                      : access->target.object || !only_volatile)
+                      : access->target.object || !only_volatile ||
+                            map_find(&visit->block->flags, access->places[lane]))
             return;
     }
     if (is_librarys_own(grid, step, other->step))
@@ -352,6 +355,8 @@ void races_check(const Access *access)
             (grid->compares_strong || !(use & visit.use & USE_STRONG_READ)))
             visit.rivals |= 3U << 2 * use;
     Object *object = access->target.object;
+    EACH_LANE (lane, !object && site_in(grid, visit.stamp)->is_wait ? access->lanes : 0)
+        map_enter(&block->flags, access->places[lane]);
     visit_lanes(&visit, object ? cells_of(grid, object->store) : &block->cells, access->lanes,
                 access->places, access->target.base, access->size);
 }

@@ -26,7 +26,7 @@ typedef enum {
     KIND_COUNT
 } Kind;
 
-enum { RECORD_VERSION = 1, RECORD_PLACES = 5, RECORD_FINDINGS = 1000, RECORD_NAME = 512 };
+enum { RECORD_VERSION = 2, RECORD_PLACES = 5, RECORD_FINDINGS = 1000, RECORD_NAME = 512 };
 
 typedef struct {
     char label[256];
@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
     uint32_t kind;
     bool is_note;
+    uint8_t weight; /* of findings at the same lines, the report shows the heaviest */
     _Atomic uint64_t count;
     char
         message[1024]; /* if it starts with a space, the API function on the stack goes before it */

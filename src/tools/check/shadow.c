@@ -5,6 +5,7 @@
  */
 #include "tools/check/grid.h"
 
+#include "device/guard.h"
 #include "ir/eval.h"
 
 /* A note is 0, an origin plus 1, or this plus an index into the grid's pointers. */
@@ -130,6 +131,19 @@ IR_INLINE void write_tag(const Target *target, uint64_t place, unsigned size, ui
         notes[0] = notes[size / 8] = note;
 }
 
+static void remember_source(const Grid *grid, Object *object, InterpTag unset)
+{
+    const Origin *origin = &grid->origins.items[unset.detail];
+    if (object->unset_from || origin->kind != ORIGIN_MEMORY)
+        return;
+    guard_hold();
+    findings_lock();
+    object->unset_from = grid_stack(grid, origin->read);
+    object->unset_kernel = grid->operation->kernel;
+    findings_unlock();
+    guard_release();
+}
+
 static void write_lane(const Access *access, uint32_t lane, uint64_t place, unsigned size,
                        InterpTag tag)
 {
@@ -138,6 +152,8 @@ static void write_lane(const Access *access, uint32_t lane, uint64_t place, unsi
     if (tag.id == TAG_UNSET && target->object && grid->origins.items[tag.detail].is_result) {
         values_report(access->group, lane, tag, "is stored in global memory");
         tag.id = 0;
+    } else if (tag.id == TAG_UNSET && target->object && tag.bits == ir_ones(8 * size)) {
+        remember_source(grid, target->object, tag);
     }
     write_tag(target, place, size, tag.id == TAG_UNSET ? tag.bits : 0,
               target->object ? 0 : note_of(grid, tag, size));
@@ -168,7 +184,14 @@ static void update(const Access *access, uint32_t lane)
     InterpTag old =
         access->target.shadow.set ? read_unset(access, lane, place, size) : (InterpTag){0};
     InterpTag new = interp_tag(input_shadow(group, 1), lane);
-    if (group->step->value->access.atomic != IR_ATOMIC_EXCHANGE) {
+    IrAtomic atomic = group->step->value->access.atomic;
+    if ((atomic == IR_ATOMIC_AND || atomic == IR_ATOMIC_OR) && old.id && new.id != TAG_UNSET &&
+        !access->target.object) {
+        uint64_t operand = interp_input(group, 1)[lane];
+        new = old;
+        new.bits &= atomic == IR_ATOMIC_AND ? operand : ~operand;
+        new = new.bits ? values_result(access->block, new, group->step, new.bits) : (InterpTag){0};
+    } else if (atomic != IR_ATOMIC_EXCHANGE) {
         new = old.id ? old : new.id == TAG_UNSET ? new : (InterpTag){0};
         if (new.id)
             new = values_result(access->block, new, group->step, ir_ones(8 * size));

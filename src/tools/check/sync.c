@@ -56,6 +56,41 @@ static Clock snapshot(Block *block, const InterpWarp *warp, uint32_t lane)
     return clock;
 }
 
+/* Often all threads fence and few publish, so a fence's own part of a clock is made when needed. */
+static void keep_fence(Block *block, const InterpWarp *warp, uint32_t lane, unsigned scope)
+{
+    Warp *own = warp_of(block, warp);
+    Sync *sync = sync_of(block, warp, lane);
+    Fences *fences = &own->fences[scope];
+    join_both(block, &sync->clocks[SYNC_RELEASED + scope], sync, SYNC_KNOWN);
+    fences->lanes |= 1U << lane;
+    fences->times[lane] = block->time;
+    fences->block_floors[lane] = block->floor;
+    fences->warp_floors[lane] = own->floor;
+}
+
+static void add_fences(Block *block, const InterpWarp *warp, uint32_t lanes, Sync *into)
+{
+    for (unsigned scope = NARROW; scope <= WIDE; scope++) {
+        Fences *fences = &warp_of(block, warp)->fences[scope];
+        if (!(lanes & fences->lanes))
+            continue;
+        uint32_t times[IR_WARP_SIZE] = {0}, latest = interp_first_lane(lanes & fences->lanes);
+        EACH_LANE (lane, lanes & fences->lanes) {
+            times[lane] = fences->times[lane];
+            latest = times[lane] > times[latest] ? lane : latest;
+        }
+        clock_raise(&block->grid->clocks, &into->clocks[SYNC_RELEASED + scope], key_of(block, warp),
+                    fences->block_floors[latest], fences->warp_floors[latest], times);
+    }
+}
+
+static void forget_fences(Warp *warp, uint32_t lanes)
+{
+    warp->fences[NARROW].lanes &= ~lanes;
+    warp->fences[WIDE].lanes &= ~lanes;
+}
+
 void sync_fence(const InterpGroup *group)
 {
     Block *block = block_of(group->machine);
@@ -73,9 +108,12 @@ void sync_fence(const InterpGroup *group)
             join_both(block, &sync->clocks[SYNC_KNOWN], sync, SYNC_SEEN + scope);
         if (fence.order == IR_ORDER_ACQUIRE)
             continue;
-        Clock now = snapshot(block, group->warp, lane);
+        Clock now = warp_of(block, group->warp)->has_rows ? snapshot(block, group->warp, lane) : 0;
         for (unsigned scope = 0; scope <= widest; scope++)
-            clock_join(clocks, &sync->clocks[SYNC_RELEASED + scope], now);
+            if (now)
+                clock_join(clocks, &sync->clocks[SYNC_RELEASED + scope], now);
+            else
+                keep_fence(block, group->warp, lane, scope);
         clock_clear(clocks, &now);
     }
 }
@@ -85,11 +123,32 @@ static Map *releases_of(Block *block, unsigned scope)
     return scope == WIDE ? &block->grid->releases : &block->releases;
 }
 
+void sync_add_barrier(const InterpGroup *group)
+{
+    EACH_LANE (lane, group->lanes)
+        map_enter(&block_of(group->machine)->phased, interp_input(group, 0)[lane]);
+}
+
+/*
+ * Where an address keeps what is published there. An mbarrier and the grid's barrier have a place
+ * for each phase, which their top bit tells, and a reader gets the phase that is over. Otherwise a
+ * thread that wakes late would learn of arrivals at the next one, and miss the races before them.
+ */
+static uint64_t release_key(const Block *block, uint64_t address, bool reads)
+{
+    uint64_t workspace = block->machine->launch->grid_workspace;
+    size_t size = workspace && address == workspace + sizeof(uint32_t) ? sizeof(uint32_t)
+                  : map_find(&block->phased, address)                  ? sizeof(uint64_t)
+                                                                       : 0;
+    return size ? address + ((((const int8_t *)address)[size - 1] < 0) != reads) : address;
+}
+
 static void observe(const Access *access, uint32_t lane, unsigned widest, bool acquires)
 {
     Block *block = access->block;
+    uint64_t key = release_key(block, access->places[lane], true);
     for (unsigned scope = 0; scope <= widest; scope++) {
-        const MapSlot *slot = map_find(releases_of(block, scope), access->places[lane]);
+        const MapSlot *slot = map_find(releases_of(block, scope), key);
         if (slot)
             clock_join(&block->grid->clocks,
                        &sync_of(block, access->group->warp, lane)
@@ -103,13 +162,16 @@ static void publish(const InterpGroup *group, uint32_t lane, uint64_t address, u
 {
     Block *block = block_of(group->machine);
     Clocks *clocks = &block->grid->clocks;
-    const Sync *sync = &block->threads[group->warp->first_thread + lane];
+    Sync *sync = &block->threads[group->warp->first_thread + lane];
+    uint64_t key = release_key(block, address, false);
+    add_fences(block, group->warp, 1U << lane, sync);
+    forget_fences(warp_of(block, group->warp), 1U << lane);
     Clock now = releases ? snapshot(block, group->warp, lane) : 0;
     for (unsigned scope = 0; scope <= widest; scope++) {
         unsigned which = SYNC_RELEASED + scope;
         if (!now && !sync->clocks[which] && !block->common.clocks[which])
             continue;
-        Clock *published = &map_enter(releases_of(block, scope), address)->number;
+        Clock *published = &map_enter(releases_of(block, scope), key)->number;
         clock_join(clocks, published, now);
         join_both(block, published, sync, which);
     }
@@ -157,6 +219,7 @@ static void gather(Block *block, const InterpWarp *warp, uint32_t lanes, Sync *i
 {
     EACH_LANE (lane, lanes & warp_of(block, warp)->synchronised)
         pool(&block->grid->clocks, into, &block->threads[warp->first_thread + lane]);
+    add_fences(block, warp, lanes, into);
 }
 
 static void spread(Block *block, const InterpWarp *warp, uint32_t lanes, const Sync *from)
@@ -198,6 +261,7 @@ void sync_exchange(Block *block, const InterpWarp *warp, uint32_t team, bool ord
     Sync all = {0};
     gather(block, warp, team, &all);
     spread(block, warp, team, &all);
+    forget_fences(own, team);
     clear(&block->grid->clocks, &all);
 }
 
@@ -216,6 +280,7 @@ static void empty_warp(Block *block, const InterpWarp *warp)
     EACH_LANE (lane, warp_of(block, warp)->synchronised)
         clear(&block->grid->clocks, &block->threads[warp->first_thread + lane]);
     warp_of(block, warp)->synchronised = 0;
+    forget_fences(warp_of(block, warp), UINT32_MAX);
 }
 
 void sync_barrier(Block *block, uint32_t barrier, bool is_for_all)

@@ -62,12 +62,11 @@ static const char *describe_origin(RecordFinding *finding, const Grid *grid, con
                      grid_variable_name(grid, origin->detail, text));
         return "Give it a value where it is declared.";
     }
-    findings_say(finding, "a thread reads %s, which nothing has written.",
+    findings_say(finding, "a thread reads %s, which was never given a value.",
                  grid_describe_bytes(grid, origin->memory, origin->offset, origin->detail, text));
     if (origin->memory.id == TAG_SHARED)
         return "Shared memory starts with leftovers: write every element that is read, in the "
-               "spare "
-               "threads too, and then call __syncthreads().";
+               "spare threads too, and then call __syncthreads().";
     return origin->memory.id == TAG_LOCAL
                ? "A local array starts with leftovers: declare it with `= {}`, or fill it first."
                : "An allocation starts with leftovers: clear it with cudaMemset, or copy all of "
@@ -97,13 +96,13 @@ void values_report(const InterpGroup *group, uint32_t lane, InterpTag unset, con
     if (origin->kind != ORIGIN_VARIABLE)
         grid_add_step(finding, "Read", grid, origin->read);
     if (origin->use)
-        grid_add_step(finding, "First used", grid, origin->use);
-    char label[64];
-    snprintf(label, sizeof label, "It %s", use);
-    grid_add_lane(finding, label, group, lane);
+        grid_add_step(finding, "Computed with", grid, origin->use);
+    grid_add_lane(finding, origin->use ? "The result is used" : "Used", group, lane);
     grid_add_declaration(finding, grid,
                          origin->kind == ORIGIN_VARIABLE ? (InterpTag){0, TAG_LOCAL, origin->detail}
                                                          : origin->memory);
+    if (origin->memory.id == TAG_GLOBAL)
+        object_add_unset_source(finding, (const Object *)origin->memory.bits);
     grid_publish(finding, cure);
 }
 

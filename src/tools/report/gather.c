@@ -25,6 +25,11 @@ Kind report_kind_named(const char *text)
     return kind;
 }
 
+bool report_names_launches(Kind kind)
+{
+    return kind == KIND_STREAM_RACE || kind == KIND_HOST_POINTER || kind == KIND_USE_AFTER_FREE;
+}
+
 static const Record *map_record(const char *path)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -69,7 +74,8 @@ static void read_record(Report *report, const Record *record)
     report->unchecked_launches += record->unchecked_launches;
     for (uint32_t i = 0; i < record->finding_count && i < RECORD_FINDINGS; i++) {
         const RecordFinding *from = &record->findings[i];
-        Finding finding = {from->kind, from->is_note, from->count, from->message, from->cure, {0}};
+        Finding finding = {from->kind,    from->is_note, from->weight, from->count,
+                           from->message, from->cure,    {0}};
         for (uint32_t k = 0; k < from->place_count && k < RECORD_PLACES; k++)
             LIST_PUSH(report->arena, finding.places, (Place){.record = &from->places[k]});
         if (finding.kind < KIND_COUNT && finding.places.count)
@@ -87,12 +93,14 @@ static const char *finish_message(Arena *arena, const Finding *finding)
 }
 
 /* A helper that allocates or calls for others is told apart by its callers. */
-static const char *place_key(Arena *arena, const Place *place)
+static const char *place_key(Arena *arena, const Place *place, Kind kind)
 {
     const char *key = "";
-    for (uint32_t i = 0; i < place->frames.count && (!i || place->call); i++)
-        key = arena_format(arena, "%s%s:%u ", key, place->frames.items[i].file,
-                           place->frames.items[i].line);
+    const Frame *frames = place->frames.items;
+    for (uint32_t i = 0; i < place->frames.count; i++)
+        if (!i || (frames[i].is_host && !frames[i - 1].is_host ? report_names_launches(kind)
+                                                               : place->call && frames->is_host))
+            key = arena_format(arena, "%s%s:%u ", key, frames[i].file, frames[i].line);
     return place->frames.count && place->frames.items[0].line
                ? key
                : arena_format(arena, "%s%s", key, place->record->kernel);
@@ -103,7 +111,7 @@ static const char *finding_key(Arena *arena, const Finding *finding)
 {
     const char *keys[RECORD_PLACES] = {0};
     for (uint32_t i = 0; i < finding->places.count; i++)
-        keys[i] = place_key(arena, &finding->places.items[i]);
+        keys[i] = place_key(arena, &finding->places.items[i], finding->kind);
     bool swaps = keys[1] && strcmp(keys[0], keys[1]) > 0;
     const char *key =
         arena_format(arena, "%d %s|%s", finding->kind, keys[swaps], keys[1] ? keys[!swaps] : "");
@@ -115,10 +123,13 @@ static const char *finding_key(Arena *arena, const Finding *finding)
 /* A note gives way to a finding at the same lines. */
 static void merge(Finding *into, const Finding *other)
 {
-    if (into->is_note == other->is_note)
-        into->count += other->count;
-    else if (into->is_note)
+    if (into->is_note == other->is_note) {
+        uint64_t count = into->count + other->count;
+        *into = other->weight > into->weight ? *other : *into;
+        into->count = count;
+    } else if (into->is_note) {
         *into = *other;
+    }
 }
 
 void report_gather(Report *report, const SuppressionList *suppressions)

@@ -77,9 +77,7 @@ static json_t *finding_of(Report *report, const Finding *finding)
     for (uint32_t i = 1; i < finding->places.count; i++)
         if (finding->places.items[i].frames.count || *finding->places.items[i].record->kernel)
             json_array_append_new(related, place_of(report, &finding->places.items[i]));
-    bool is_of_launches = finding->kind == KIND_STREAM_RACE || finding->kind == KIND_HOST_POINTER ||
-                          finding->kind == KIND_USE_AFTER_FREE;
-    for (uint32_t i = 0; is_of_launches && i < finding->places.count; i++)
+    for (uint32_t i = 0; report_names_launches(finding->kind) && i < finding->places.count; i++)
         add_launch(report, &finding->places.items[i], related);
     json_object_set_new(object, "related", related);
     return object;

@@ -123,6 +123,43 @@ static void print_finding(const Printer *printer, const Finding *finding)
                   arena_format(arena, "%s%s", finding->is_note ? "" : "Cure: ", finding->cure));
 }
 
+/* Races of one function on one variable, with one cure, are mostly one mistake. */
+static bool is_variation(const Finding *finding, const Finding *other)
+{
+    if (finding->kind != KIND_RACE || other->kind != KIND_RACE ||
+        strcmp(finding->cure, other->cure) != 0 || finding->places.count != other->places.count)
+        return false;
+    for (uint32_t i = 0; i < finding->places.count; i++) {
+        const Place *a = &finding->places.items[i], *b = &other->places.items[i];
+        if (!a->frames.count || !b->frames.count ||
+            strcmp(a->record->kernel, b->record->kernel) != 0 ||
+            (i < 2 ? strcmp(a->frames.items->function, b->frames.items->function) != 0
+                   : !is_same_frame(a->frames.items, b->frames.items)))
+            return false;
+    }
+    return true;
+}
+
+static void print_findings(const Printer *printer)
+{
+    const Finding *findings = printer->report->findings.items;
+    uint32_t count = printer->report->findings.count;
+    bool *is_printed = ARENA_NEW(printer->report->arena, bool, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_printed[i])
+            continue;
+        print_finding(printer, &findings[i]);
+        for (uint32_t k = i + 1; k < count; k++) {
+            if (!is_variation(&findings[i], &findings[k]))
+                continue;
+            is_printed[k] = true;
+            fprintf(printer->out, "  Likewise %s with %s\n",
+                    where(printer, findings[k].places.items[0].frames.items),
+                    where(printer, findings[k].places.items[1].frames.items));
+        }
+    }
+}
+
 const char *report_unseen(const Report *report, Kind kind)
 {
     const KindInfo *info = &report_kinds[kind];
@@ -185,8 +222,7 @@ void report_print(Report *report, FILE *out)
         report, out,
         arena_format(report->arena, "%s/", getcwd(folder, sizeof folder) ? folder : "."),
         isatty(fileno(out)) && !getenv("NO_COLOR")};
-    for (uint32_t i = 0; i < report->findings.count; i++)
-        print_finding(&printer, &report->findings.items[i]);
+    print_findings(&printer);
     if (report->findings.count)
         fputc('\n', out);
     print_unseen(report, out);

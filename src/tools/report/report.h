@@ -16,6 +16,7 @@ typedef struct {
 
 extern const KindInfo report_kinds[KIND_COUNT];
 Kind report_kind_named(const char *text); /* KIND_COUNT if there is none */
+bool report_names_launches(Kind kind);    /* whether it is mended where a kernel is launched */
 
 typedef struct {
     const char *file, *function;
@@ -32,6 +33,7 @@ typedef struct {
 typedef struct {
     Kind kind;
     bool is_note;
+    unsigned weight;
     uint64_t count;
     const char *message, *cure;
     LIST(Place) places; /* at least one */

@@ -140,8 +140,11 @@ static void add_host_frames(Arena *arena, Place *place, const Address *address, 
     for (uint32_t i = 0; i < address->frames.count; i++) {
         Frame frame = address->frames.items[i];
         bool is_users = frame.line && !library_path_is(frame.file) && !is_heddles(address->module);
-        if (strstr(frame.function, "__device_stub__") ||
-            word_starts_with(frame.function, "__tsan_"))
+        bool is_stub = strstr(frame.function, "__device_stub__");
+        if (is_stub && !place->frames.count)
+            place->call = "A launch";
+        if (is_stub || word_starts_with(frame.function, "__tsan_") ||
+            word_starts_with(frame.function, "__wrap_"))
             continue;
         if (is_users) {
             LIST_PUSH(arena, place->frames, frame);

@@ -1,0 +1,4 @@
+__device__ int next_of(const int *values, int i)
+{
+    return values[i + 1];
+}

@@ -1,0 +1,4 @@
+int first_of(const int *values)
+{
+    return values[0];
+}
