@@ -49,7 +49,8 @@ void *resource_find(ResourceKind kind, uint64_t handle)
     return resource;
 }
 
-static void destroy(Resource *resource)
+/* A context that closes frees all its memory at once. */
+static void destroy(Resource *resource, bool with_context)
 {
     if (resource->link.le_prev) {
         tdelete(resource, &tree, compare);
@@ -57,7 +58,7 @@ static void destroy(Resource *resource)
     }
     if (resource->forget)
         resource->forget(resource);
-    if (resource->memory.start)
+    if (resource->memory.start && !with_context)
         memory_free(&resource->memory);
     free(resource);
 }
@@ -65,7 +66,7 @@ static void destroy(Resource *resource)
 void resource_destroy(Resource *resource)
 {
     pthread_mutex_lock(&lock);
-    destroy(resource);
+    destroy(resource, false);
     pthread_mutex_unlock(&lock);
 }
 
@@ -75,7 +76,7 @@ void resource_destroy_all(const Context *context)
     for (Resource *resource = LIST_FIRST(&resources), *next; resource; resource = next) {
         next = LIST_NEXT(resource, link);
         if (resource->context == context)
-            destroy(resource);
+            destroy(resource, true);
     }
     pthread_mutex_unlock(&lock);
 }

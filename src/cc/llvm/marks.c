@@ -187,6 +187,10 @@ static void mark_extent(Marker *marker, LLVMValueRef variable)
         if (is_call_of(user, "llvm.lifetime."))
             LLVMInstructionEraseFromParent(user);
     }
+    /* nvcc keeps a small array in registers, where a program may safely cast it to a float4. */
+    while (LLVMGetAlignment(variable) < WIDEST_ACCESS &&
+           LLVMGetAlignment(variable) <= size_of(marker, variable) / 2)
+        LLVMSetAlignment(variable, 2 * LLVMGetAlignment(variable));
     build_after(marker, variable, NULL);
     replace_with_extent(marker, variable, IR_MARK_EXTENT, size_of(marker, variable), location);
 }

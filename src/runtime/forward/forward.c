@@ -29,12 +29,11 @@ CUresult forward_find(_Atomic(void *) *slot, const char *symbol)
     return CUDA_SUCCESS;
 }
 
-CUresult forward_result(CUresult result)
+void forward_failure(CUresult result)
 {
     void (*call_failed)(int, const char *, const char *) = NULL;
-    if (result && result != CUDA_ERROR_NOT_READY)
+    if (result != CUDA_ERROR_NOT_READY)
         *(void **)&call_failed = dlsym(library, "heddle_call_failed");
     if (call_failed)
         call_failed((int)result, NULL, NULL);
-    return result;
 }

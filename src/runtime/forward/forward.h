@@ -9,18 +9,21 @@
 /* Finds the driver's function and keeps it in *slot. */
 CUresult forward_find(_Atomic(void *) *slot, const char *symbol);
 
-/* Returns `result`, and tells a tool if it is a failure. */
-CUresult forward_result(CUresult result);
+/* Tells a tool, which finds the call's name on the stack. */
+void forward_failure(CUresult result);
 
 /* Hidden, or a program that exports its symbols would capture the driver's calls to itself. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the lists bring their own */
-#define FORWARD(name, parameters, arguments)                                            \
-    __asm__(".hidden " #name);                                                          \
-    __attribute__((visibility("default"))) CUresult name parameters                     \
-    {                                                                                   \
-        static _Atomic(void *) slot;                                                    \
-        CUresult failure = slot ? CUDA_SUCCESS : forward_find(&slot, #name);            \
-        return failure ? failure : forward_result(((__typeof__(name) *)slot)arguments); \
+#define FORWARD(name, parameters, arguments)                                        \
+    __asm__(".hidden " #name);                                                      \
+    __attribute__((visibility("default"))) CUresult name parameters                 \
+    {                                                                               \
+        static _Atomic(void *) slot;                                                \
+        CUresult failure = slot ? CUDA_SUCCESS : forward_find(&slot, #name);        \
+        CUresult result_ = failure ? failure : ((__typeof__(name) *)slot)arguments; \
+        if (result_ && !failure)                                                    \
+            forward_failure(result_);                                               \
+        return result_;                                                             \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 

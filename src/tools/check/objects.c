@@ -31,6 +31,7 @@ static uintptr_t next_address = FIRST_ADDRESS;
 static Object *registered, *doomed, *spare_blocks;
 static atomic_bool has_registered;
 static size_t first_untrusted;
+static bool has_freed; /* a program that never does relies on the reset of the device */
 
 static Object *nth(size_t index)
 {
@@ -193,7 +194,8 @@ void objects_freed(const Allocation *allocation, bool with_context)
     findings_lock();
     Object *object = objects_find(allocation->start);
     if (with_context && object->margin && is_programs(object))
-        report_leak(object, true);
+        report_leak(object, !has_freed);
+    has_freed |= !with_context && object->margin && is_programs(object);
     for (Object **link = &registered; *link; link = &(*link)->next)
         if (*link == object) {
             *link = object->next;

@@ -176,8 +176,8 @@ static const char *cure_for(const Visit *visit, const Site *other, uint64_t apar
         return "Give each thread an element of its own, or combine their values with an atomic "
                "such as atomicAdd.";
     if (apart >> grid->block_shift)
-        return "__syncthreads() does not order different blocks: use an atomic, write to a second "
-               "array, or split the kernel in two.";
+        return "__syncthreads() does not order different blocks: use an atomic (atomicAdd for a "
+               "sum), write to a second array, or split the kernel in two.";
     if (apart < IR_WARP_SIZE)
         return "The lanes of a warp do not run in step: put __syncwarp() or __syncthreads() "
                "between "
@@ -247,7 +247,7 @@ static void judge(const Visit *visit, uint32_t lane, uint64_t stamp)
     if (visit->use & other->use & USE_STRONG_READ) {
         bool are_apart = ((stamp ^ visit->stamp) & visit->who) >> grid->block_shift;
         bool only_volatile = one.order == IR_ORDER_VOLATILE && two.order == IR_ORDER_VOLATILE;
-        if (other->is_guess || site_in(grid, visit->stamp)->is_guess)
+        if (other->is_guess || races_site(grid, visit->stamp)->is_guess)
             return;
         if (are_apart ? one.scope != IR_SCOPE_BLOCK && two.scope != IR_SCOPE_BLOCK
                       : access->target.object || !only_volatile ||
@@ -355,7 +355,7 @@ void races_check(const Access *access)
             (grid->compares_strong || !(use & visit.use & USE_STRONG_READ)))
             visit.rivals |= 3U << 2 * use;
     Object *object = access->target.object;
-    EACH_LANE (lane, !object && site_in(grid, visit.stamp)->is_wait ? access->lanes : 0)
+    EACH_LANE (lane, !object && races_site(grid, visit.stamp)->is_wait ? access->lanes : 0)
         map_enter(&block->flags, access->places[lane]);
     visit_lanes(&visit, object ? cells_of(grid, object->store) : &block->cells, access->lanes,
                 access->places, access->target.base, access->size);

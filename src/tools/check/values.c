@@ -80,6 +80,12 @@ static bool is_librarys_own(const Grid *grid, const Origin *origin, const Interp
            grid_is_library(grid, sink) && sink->op == IR_BRANCH;
 }
 
+static bool is_on_line(const InterpStep *step, const InterpStep *other)
+{
+    IrLocation one = step->value->location, two = other->value->location;
+    return one.file == two.file && one.line == two.line && one.column == two.column;
+}
+
 void values_report(const InterpGroup *group, uint32_t lane, InterpTag unset, const char *use)
 {
     const Grid *grid = block_of(group->machine)->grid;
@@ -95,9 +101,10 @@ void values_report(const InterpGroup *group, uint32_t lane, InterpTag unset, con
     findings_say(finding, " The value%s %s.", origin->use ? " goes into a result that" : "", use);
     if (origin->kind != ORIGIN_VARIABLE)
         grid_add_step(finding, "Read", grid, origin->read);
-    if (origin->use)
-        grid_add_step(finding, "Computed with", grid, origin->use);
-    grid_add_lane(finding, origin->use ? "The result is used" : "Used", group, lane);
+    if (origin->use && !is_on_line(origin->use, group->step) &&
+        (origin->kind == ORIGIN_VARIABLE || !is_on_line(origin->use, origin->read)))
+        grid_add_step(finding, "First used", grid, origin->use);
+    grid_add_lane(finding, "Used", group, lane);
     grid_add_declaration(finding, grid,
                          origin->kind == ORIGIN_VARIABLE ? (InterpTag){0, TAG_LOCAL, origin->detail}
                                                          : origin->memory);

@@ -165,9 +165,11 @@ const char *report_unseen(const Report *report, Kind kind)
     const KindInfo *info = &report_kinds[kind];
     if (!(report->kinds >> kind & 1))
         return NULL;
-    if (report->host_is_hidden && info->hidden_on_host)
-        return info->hidden_on_host;
-    return report->device_is_hidden ? info->hidden_on_device : NULL;
+    const char *host = report->host_is_hidden ? info->hidden_on_host : NULL;
+    const char *device = report->device_is_hidden ? info->hidden_on_device : NULL;
+    if (host && device)
+        return arena_format(report->arena, "%s; %s", device, host);
+    return host ? host : device;
 }
 
 static void print_unseen(const Report *report, FILE *out)
@@ -183,6 +185,13 @@ static void print_unseen(const Report *report, FILE *out)
         is_first = false;
         fprintf(out, "  %-16s%s\n", report_kinds[kind].text, report_unseen(report, kind));
     }
+    bool lacks_lines = false;
+    for (uint32_t i = 0; i < report->findings.count; i++) {
+        const Place *place = report->findings.items[i].places.items;
+        lacks_lines |= !place->frames.count || !place->frames.items->line;
+    }
+    if (lacks_lines && !is_first)
+        fputs("heddle: for source lines, build with that flag, or with -g -lineinfo\n", out);
 }
 
 static const char *plural(uint64_t count, const char *ending)

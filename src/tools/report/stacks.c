@@ -149,7 +149,7 @@ static void add_host_frames(Arena *arena, Place *place, const Address *address, 
         if (is_users) {
             LIST_PUSH(arena, place->frames, frame);
         } else if (is_api_function(frame.function) && !place->frames.count) {
-            place->call = frame.function;
+            place->call = arena_string(arena, frame.function, strcspn(frame.function, "_"));
             *nameless = (Frame){0};
         } else if (!frame.line && !nameless->file && !is_heddles(address->module)) {
             *nameless = frame;

@@ -353,6 +353,15 @@ __global__ void masked_word(int *memory)
     memory[blockIdx.x * 64 + threadIdx.x] = __popc(bits[threadIdx.x % 2]);
 }
 
+__global__ void cast_registers(int *memory)
+{
+    int odd[1] = {memory[511]}, four[4];
+    short two[2] = {1, 2};
+    *(int4 *)four = ((const int4 *)memory)[64];
+    four[1] += odd[0] + *(int *)two;
+    memory[blockIdx.x * 64 + threadIdx.x] = ((int2 *)four)->y;
+}
+
 __global__ void set_when_used(int *memory)
 {
     int best, where = -1;
@@ -393,6 +402,7 @@ int main()
                         objects,
                         partly_set,
                         masked_word,
+                        cast_registers,
                         set_when_used}) {
         void *arguments[] = {&memory};
         cudaMemset(memory, 0, 2048);

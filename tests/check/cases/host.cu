@@ -134,4 +134,5 @@ int main()
     calls(device);
     printf("%g\n", sum + stale_managed());
     cudaFree(device);
+    return cudaDeviceReset();
 }
