@@ -11,8 +11,9 @@
 #include "driver/capture.h"
 #include "driver/graph.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/random.h>
+#include <unistd.h>
 
 enum { REMEMBERED = 16, POLICIES = 3 };
 
@@ -23,7 +24,8 @@ typedef struct {
 
 /* Its memory is never freed, only used for another pool. */
 struct CUmemPoolHandle_st {
-    bool destroyed, is_shareable, is_imported;
+    bool destroyed, is_imported;
+    uint64_t identity; /* the same in each process that has the pool; 0 if it cannot be shared */
     int device;
     uint64_t most, used, used_high, reserved_high, threshold;
     bool forbids[POLICIES];
@@ -63,6 +65,11 @@ static CUresult check_pool(const MemoryPool *pool, bool arguments_valid)
 {
     DRIVER_TRY(driver_ready());
     return pool && !pool->destroyed && arguments_valid ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+uint64_t pools_identity(const MemoryPool *pool)
+{
+    return pool ? pool->identity : 0;
 }
 
 void pools_note_free(const Allocation *allocation)
@@ -208,6 +215,9 @@ CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties)
         return CUDA_ERROR_INVALID_VALUE;
     if (properties->handleTypes > CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR)
         return driver_unsupported("sharing a pool by anything but a file descriptor");
+    uint64_t identity = 0;
+    if (properties->handleTypes && getentropy(&identity, sizeof identity))
+        return CUDA_ERROR_OPERATING_SYSTEM;
     pthread_mutex_lock(&lock);
     MemoryPool *fresh = created;
     while (fresh && (!fresh->destroyed || fresh->used))
@@ -217,7 +227,7 @@ CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties)
         created = fresh;
     }
     if (fresh)
-        *fresh = (MemoryPool){.is_shareable = properties->handleTypes,
+        *fresh = (MemoryPool){.identity = identity,
                               .device = properties->location.id,
                               .most = properties->maxSize,
                               .next = fresh->next};
@@ -226,15 +236,22 @@ CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties)
     return fresh ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
-/* Each exported pointer carries all that is needed to reach it, so the file is only a token. */
+/* Each exported pointer carries all that is needed to reach it, so the file only names the pool. */
 CUresult cuMemPoolExportToShareableHandle(void *shareable, CUmemoryPool pool,
                                           CUmemAllocationHandleType type, unsigned long long flags)
 {
     DRIVER_TRY(
         check_pool(pool, shareable && type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR && !flags));
-    DRIVER_TRY(driver_check(pool->is_shareable));
-    int file = *(int *)shareable = memfd_create("heddle-pool", 0);
-    return file < 0 ? CUDA_ERROR_OPERATING_SYSTEM : CUDA_SUCCESS;
+    DRIVER_TRY(driver_check(pool->identity && !pool->is_imported));
+    int file = memfd_create("heddle-pool", 0);
+    if (file < 0)
+        return CUDA_ERROR_OPERATING_SYSTEM;
+    if (write(file, &pool->identity, sizeof pool->identity) != sizeof pool->identity) {
+        close(file);
+        return CUDA_ERROR_OPERATING_SYSTEM;
+    }
+    *(int *)shareable = file;
+    return CUDA_SUCCESS;
 }
 
 CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *pool, void *shareable,
@@ -243,10 +260,13 @@ CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *pool, void *shareable,
 {
     CUmemPoolProps properties = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
                                  .location.type = CU_MEM_LOCATION_TYPE_DEVICE};
-    DRIVER_TRY(driver_check(type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR && !flags &&
-                            fcntl((int)(intptr_t)shareable, F_GET_SEALS) >= 0));
+    uint64_t words[2] = {0};
+    DRIVER_TRY(
+        driver_check(type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR && !flags &&
+                     pread((int)(intptr_t)shareable, words, sizeof words, 0) == sizeof *words));
     DRIVER_TRY(cuMemPoolCreate(pool, &properties));
     (*pool)->is_imported = true;
+    (*pool)->identity = words[0];
     return CUDA_SUCCESS;
 }
 

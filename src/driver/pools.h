@@ -4,6 +4,9 @@
 
 #include "device/memory.h"
 
+/* What all processes know a pool by. 0 for NULL, and for a pool that cannot be shared. */
+uint64_t pools_identity(const MemoryPool *pool);
+
 /* The program has freed this allocation, which may or may not be a pool's. */
 void pools_note_free(const Allocation *allocation);
 

@@ -8,6 +8,7 @@
 #include "device/event.h"
 #include "device/memory.h"
 #include "device/pages.h"
+#include "driver/pools.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -22,6 +23,7 @@ typedef struct {
     int32_t process, file;
     uint64_t inode; /* tells the file from one that a later process has under the same numbers */
     uint64_t start, size;
+    uint64_t pool; /* its identity, or 0 */
 } Ticket;
 
 _Static_assert(sizeof(Ticket) <= CU_IPC_HANDLE_SIZE, "a handle holds one");
@@ -60,7 +62,13 @@ static CUresult publish(uintptr_t address, void *handle)
         return CUDA_ERROR_OUT_OF_MEMORY;
     allocation.is_exported = true;
     memory_annotate(&allocation);
-    Ticket ticket = {TICKET_MARK, getpid(), file, status.st_ino, allocation.start, allocation.size};
+    Ticket ticket = {TICKET_MARK,
+                     getpid(),
+                     file,
+                     status.st_ino,
+                     allocation.start,
+                     allocation.size,
+                     pools_identity(allocation.pool)};
     memcpy(memset(handle, 0, CU_IPC_HANDLE_SIZE), &ticket, sizeof ticket);
     return CUDA_SUCCESS;
 }
@@ -70,7 +78,8 @@ static CUresult export_memory(void *handle, uintptr_t address, bool from_pool)
     Allocation allocation;
     DRIVER_TRY(driver_check(handle));
     if (!memory_find(address, &allocation) || allocation.kind != MEMORY_DEVICE ||
-        allocation.is_internal || !allocation.pool == from_pool)
+        allocation.is_internal ||
+        (from_pool ? !pools_identity(allocation.pool) : allocation.pool != NULL))
         return CUDA_ERROR_INVALID_VALUE;
     stream_wait_all(allocation.context);
     return DRIVER_LOCKED(&lock, publish(address, handle));
@@ -97,14 +106,14 @@ static CUresult map_ticket(const Ticket *ticket, int foreign, Allocation *alloca
     return CUDA_ERROR_MAP_FAILED;
 }
 
-static CUresult import_memory(CUdeviceptr *address, const void *handle, bool is_internal)
+static CUresult import_memory(CUdeviceptr *address, const void *handle, const MemoryPool *pool)
 {
     Context *context;
     Ticket ticket;
     DRIVER_TRY(driver_context(&context));
     DRIVER_TRY(driver_check(address && handle));
     memcpy(&ticket, handle, sizeof ticket);
-    DRIVER_TRY(driver_check(ticket.mark == TICKET_MARK));
+    DRIVER_TRY(driver_check(ticket.mark == TICKET_MARK && ticket.pool == pools_identity(pool)));
     if (ticket.process == getpid())
         return CUDA_ERROR_INVALID_CONTEXT;
     char path[64];
@@ -112,10 +121,8 @@ static CUresult import_memory(CUdeviceptr *address, const void *handle, bool is_
     int foreign = open(path, O_RDWR | O_CLOEXEC);
     if (foreign < 0)
         return CUDA_ERROR_INVALID_HANDLE;
-    Allocation allocation = {.is_internal = is_internal,
-                             .is_imported = true,
-                             .context = context,
-                             .device = context->device};
+    Allocation allocation = {
+        .is_internal = !pool, .is_imported = true, .context = context, .device = context->device};
     CUresult result = map_ticket(&ticket, foreign, &allocation);
     close(foreign);
     *address = allocation.start;
@@ -130,7 +137,7 @@ CUresult cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr address)
 CUresult cuIpcOpenMemHandle(CUdeviceptr *address, CUipcMemHandle handle, unsigned int flags)
 {
     DRIVER_TRY(driver_check(flags <= CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
-    return import_memory(address, &handle, true);
+    return import_memory(address, &handle, NULL);
 }
 
 CUresult cuIpcCloseMemHandle(CUdeviceptr address)
@@ -153,8 +160,8 @@ CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData *data, CUdeviceptr addres
 CUresult cuMemPoolImportPointer(CUdeviceptr *address, CUmemoryPool pool,
                                 CUmemPoolPtrExportData *data)
 {
-    DRIVER_TRY(driver_check(pool));
-    return import_memory(address, data, false);
+    DRIVER_TRY(driver_check(pools_identity(pool)));
+    return import_memory(address, data, pool);
 }
 
 /* An event's counts are kept until its context ends: another process may still be reading them. */
@@ -178,7 +185,7 @@ CUresult cuIpcOpenEventHandle(CUevent *event, CUipcEventHandle handle)
 {
     CUdeviceptr counts;
     DRIVER_TRY(driver_check(event));
-    DRIVER_TRY(import_memory(&counts, &handle, true));
+    DRIVER_TRY(import_memory(&counts, &handle, NULL));
     DRIVER_TRY(cuEventCreate(event, CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING));
     (*event)->shared = (EventCounts *)(uintptr_t)counts;
     return CUDA_SUCCESS;

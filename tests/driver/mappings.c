@@ -1,6 +1,7 @@
 /* Virtual memory, libraries, and what processes share. */
 #include "check.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
@@ -113,6 +114,7 @@ typedef struct {
     CUipcMemHandle memory[2];
     CUipcEventHandle event;
     CUmemPoolPtrExportData pooled;
+    int pools[2]; /* the offerer's descriptors; the pointer is from the second */
     atomic_bool is_offered, is_recorded, may_write;
 } Offer;
 
@@ -122,17 +124,38 @@ static void await(const atomic_bool *flag)
         usleep(100);
 }
 
+static CUmemoryPool offer_pool(int *file)
+{
+    CUmemoryPool pool;
+    CUmemPoolProps properties = {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                 .handleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
+                                 .location.type = CU_MEM_LOCATION_TYPE_DEVICE};
+    OK(cuMemPoolCreate(&pool, &properties));
+    OK(cuMemPoolExportToShareableHandle(file, pool, properties.handleTypes, 0));
+    return pool;
+}
+
+static CUmemoryPool take_pool(int file)
+{
+    char path[64];
+    CUmemoryPool pool;
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", getppid(), file);
+    OK(cuMemPoolImportFromShareableHandle(&pool, (void *)(intptr_t)open(path, O_RDONLY),
+                                          CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0));
+    return pool;
+}
+
 static void take_offer(Offer *offer)
 {
     CUdeviceptr words[3];
     CUevent event;
-    CUmemoryPool pool;
     check_open();
     await(&offer->is_offered);
     OK(cuIpcOpenMemHandle(&words[0], offer->memory[0], CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
     OK(cuIpcOpenMemHandle(&words[1], offer->memory[1], CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
-    OK(cuDeviceGetDefaultMemPool(&pool, 0));
-    OK(cuMemPoolImportPointer(&words[2], pool, &offer->pooled));
+    EQUAL(cuMemPoolImportPointer(&words[2], take_pool(offer->pools[0]), &offer->pooled),
+          CUDA_ERROR_INVALID_VALUE);
+    OK(cuMemPoolImportPointer(&words[2], take_pool(offer->pools[1]), &offer->pooled));
     OK(cuIpcOpenEventHandle(&event, offer->event));
     close_gate(NULL, &offer->may_write);
     for (unsigned i = 0; i < 3; i++)
@@ -154,7 +177,8 @@ TEST(processes_share_memory_and_events, .bare = true)
     check_open();
     CUdeviceptr words[3] = {zeroed(4), zeroed(4 << 20)};
     CUevent event = new_event(CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING);
-    OK(cuMemAllocAsync(&words[2], 4, NULL));
+    offer_pool(&offer->pools[0]);
+    OK(cuMemAllocFromPoolAsync(&words[2], 4, offer_pool(&offer->pools[1]), NULL));
     for (unsigned i = 0; i < 3; i++)
         OK(cuMemsetD32(words[i], 10, 1));
     OK(cuIpcGetMemHandle(&offer->memory[0], words[0]));
