@@ -1058,6 +1058,7 @@ CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *sharedBytes, CUfunction
 #include "heddle/driver_memory.h"
 #include "heddle/driver_newer.h"
 #include "heddle/driver_textures.h"
+#include "heddle/tensor_maps.h"
 
 #pragma GCC visibility pop
 

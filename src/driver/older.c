@@ -47,6 +47,9 @@ LACKING(cuGraphicsMapResources) LACKING(cuGraphicsResourceGetMappedPointer_v2)
 LACKING(cuGraphicsResourceSetMapFlags) LACKING(cuGraphicsSubResourceGetMappedArray)
 LACKING(cuGraphicsUnmapResources) LACKING(cuGraphicsUnregisterResource)
 
+/* These are new, and declared. */
+LACKING(cuTensorMapEncodeIm2col) LACKING(cuTensorMapEncodeTiled) LACKING(cuTensorMapReplaceAddress)
+
 /* From before CUDA 3.2, when addresses had 32 bits. */
 #define NARROW(name) \
     DRIVER_EXPORT CUresult older_##name(void) __asm__(#name); \
