@@ -64,6 +64,7 @@ void vector_serve(SimdMailbox *mailbox, uint64_t request, uint64_t mask, uint64_
 {
     VectorRunner *runner = (VectorRunner *)mailbox;
     uint32_t lanes = (uint32_t)mask;
+    vector_set_mode(runner, false);
     switch ((SimdRequest)request) {
     case SIMD_FAULT: vector_fault(runner, (IrFault)a, a == IR_FAULT_ADDRESS ? beyond_shared : NULL);
     case SIMD_REACH: check_reach(runner, b); break;
@@ -72,4 +73,5 @@ void vector_serve(SimdMailbox *mailbox, uint64_t request, uint64_t mask, uint64_
     case SIMD_WARP: evaluate_warp(mailbox, lanes, (IrOp)a, b); break;
     case SIMD_PARK: steps_park(runner, lanes, (IrOp)a, (uint32_t)b, (uint32_t)c); break;
     }
+    vector_set_mode(runner, true);
 }

@@ -137,12 +137,21 @@ static void set_up(VectorRunner *runner, const IrKernel *kernel)
     context->service = vector_serve;
 }
 
+void vector_set_mode(const VectorRunner *runner, bool for_kernel)
+{
+    if (runner->code->plan->flushes)
+        machine_set_flushing(for_kernel);
+}
+
 uint32_t vector_call(VectorRunner *runner, uint32_t count, uint32_t point, uint32_t lanes)
 {
     const void *parameters = runner->launch->parameters;
-    return runner->code->entry(runner->context, runner->shared.base, runner->local.base,
-                               parameters ? parameters : "", runner->context->block_index[0], count,
-                               point, lanes);
+    vector_set_mode(runner, true);
+    uint32_t left = runner->code->entry(runner->context, runner->shared.base, runner->local.base,
+                                        parameters ? parameters : "",
+                                        runner->context->block_index[0], count, point, lanes);
+    vector_set_mode(runner, false);
+    return left;
 }
 
 IrRunStatus vector_run(VectorRunner *runner, const JitCode *code, const IrKernel *kernel,

@@ -54,6 +54,8 @@ typedef struct {
 IrRunStatus vector_run(VectorRunner *runner, const JitCode *code, const IrKernel *kernel,
                        const IrLaunch *launch, uint64_t first, uint64_t count);
 void vector_release(VectorRunner *runner);
+/* The floating-point mode: the kernel's, or the usual one. */
+void vector_set_mode(const VectorRunner *runner, bool for_kernel);
 uint32_t vector_call(VectorRunner *runner, uint32_t count, uint32_t point, uint32_t lanes);
 _Noreturn void vector_fault(const VectorRunner *runner, IrFault fault, const char *detail);
 

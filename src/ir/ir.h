@@ -139,6 +139,12 @@ typedef struct {
     bool in_slot;     /* in vector code: a whole saved vector, which only such accesses touch */
 } IrAccess;
 
+/* Hints in the `imm` of arithmetic. They change no meaning. */
+enum {
+    IR_MAY_FLUSH = 1, /* the program cannot tell if this operation takes subnormals for zeros */
+    IR_IS_FLUSH,      /* this select gives its last operand, a float, or zero if that is tiny */
+};
+
 typedef enum {
     IR_FAULT_TRAP,
     IR_FAULT_ASSERT,

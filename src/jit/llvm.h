@@ -7,7 +7,7 @@
 typedef struct {
     FILE *out;
     Arena *arena;
-    bool has_mask_registers;
+    bool has_mask_registers, flushes;
     const char **names;  /* by value id, of the function being printed */
     const char **floats; /* likewise: its name as a float, if it was made as one */
     uint32_t next;       /* the number of the next temporary */

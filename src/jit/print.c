@@ -305,6 +305,8 @@ static void print_function(Llvm *llvm, const IrFunction *function, const char *b
                 i);
     /* LLVM would otherwise spill vectors across cache lines: a third slower, with many sums. */
     fputs(function->out_of_line ? ")" : ") alignstack(64)", out);
+    if (llvm->flushes)
+        fputs(" \"denormal-fp-math\"=\"preserve-sign,preserve-sign\"", out);
     fputs(" noinline nounwind null_pointer_is_valid uwtable \"probe-stack\"=\"inline-asm\" {\n",
           out);
     llvm->names = ARENA_NEW(llvm->arena, const char *, function->value_count);
@@ -346,7 +348,10 @@ static void print_constant(FILE *out, const char *name, const void *bytes, size_
 
 void jit_print(FILE *out, Arena *arena, const SimdProgram *program)
 {
-    Llvm llvm = {.out = out, .arena = arena, .has_mask_registers = program->register_bits >= 512};
+    Llvm llvm = {.out = out,
+                 .arena = arena,
+                 .flushes = program->plan.flushes,
+                 .has_mask_registers = program->register_bits >= 512};
     const IrModule *module = program->module;
     const char *bases = arena_format(
         arena,

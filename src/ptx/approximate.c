@@ -122,12 +122,14 @@ static IrValue *approximate_element(PtxInstruction *in, IrValue **operands, cons
                                                : power_of_two(builder, x);
         break;
     case PTX_LG2: x = logarithm(builder, x, flushes); break;
-    case PTX_SIN: x = sine(builder, flushes ? ptx_flush(in, x, format) : x, false); break;
+    case PTX_SIN: /* The smallest normal angles are subnormal as turns. */
+        x = sine(builder, flushes ? ptx_zero_below(builder, x, x, 8 * (double)FLT_MIN) : x, false);
+        break;
     case PTX_COS: x = sine(builder, x, true); break;
     default: x = hyperbolic_tangent(builder, x); break;
     }
     x = ptx_narrow(builder, x, format);
-    return flushes && in->variant != PTX_SIN ? ptx_flushed(in, x) : x;
+    return flushes ? ptx_flushed(in, x) : x;
 }
 
 void ptx_expand_approximate(PtxInstruction *in)

@@ -105,7 +105,8 @@ static IrValue *flush_result(PtxInstruction *in, IrOp op, IrValue **x, IrValue *
     x[0] = ir_binary(builder, IR_FADD, x[0], x[0]);
     if (op == IR_FMA)
         x[2] = ir_binary(builder, IR_FADD, x[2], x[2]);
-    return ptx_zero_below(builder, result, apply(builder, op, x), 2 * (double)FLT_MIN);
+    return ptx_mark_flush(
+        ptx_zero_below(builder, result, apply(builder, op, x), 2 * (double)FLT_MIN), result);
 }
 
 typedef struct {
@@ -123,7 +124,10 @@ static IrValue *approximate_quotient(PtxInstruction *in, IrValue **x, IrFloatMod
         x[1] = ir_select(builder, is_huge, ptx_float_imm(builder, IR_FMUL, x[1], INFINITY), x[1]);
     }
     IrValue *quotient = apply(builder, IR_FDIV, x);
-    return mode.flush ? ptx_flush(in, quotient, mode.to) : quotient;
+    if (!mode.flush)
+        return quotient;
+    return in->count == 3 ? flush_result(in, IR_FDIV, x, quotient)
+                          : ptx_flush(in, quotient, mode.to);
 }
 
 static IrValue *arithmetic_element(PtxInstruction *in, IrValue **x, const void *context)

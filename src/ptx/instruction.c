@@ -145,6 +145,26 @@ static const Row *find_row(const PtxInstruction *in, PtxText opcode)
     ptx_decline(in);
 }
 
+/* Halves are computed as floats, far above their subnormals. */
+static bool is_blind_to_subnormals(const PtxInstruction *in)
+{
+    for (uint32_t i = 0; i < in->modifier_count; i++)
+        if (ptx_text_is(in->modifiers[i], "ftz"))
+            return true;
+    return in->type_count == 1 && in->type->is_float && in->type->format == IR_FORMAT_F16;
+}
+
+static void expand_in_place(PtxInstruction *in, const Row *row)
+{
+    const IrBlock *block = in->builder->block;
+    const IrValue *before = block->last;
+    bool may_flush = is_blind_to_subnormals(in);
+    row->expand(in);
+    for (IrValue *value = block->last; may_flush && value != before; value = value->previous)
+        if (ir_op_is(value->op, OP_FLOAT) || value->op == IR_FCONVERT)
+            value->imm = IR_MAY_FLUSH;
+}
+
 void ptx_read_instruction(PtxReader *reader, const PtxToken *opcode, IrValue *guard)
 {
     IrBuilder *builder = &reader->body.builder;
@@ -161,7 +181,7 @@ void ptx_read_instruction(PtxReader *reader, const PtxToken *opcode, IrValue *gu
     }
     if (!guard || row->is_pure) {
         in.guard = guard;
-        row->expand(&in);
+        expand_in_place(&in, row);
     } else {
         IrBlock *guarded = ir_block_create(builder->function);
         IrBlock *after = ir_block_create(builder->function);

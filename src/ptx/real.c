@@ -60,6 +60,13 @@ IrValue *ptx_zero_below(IrBuilder *builder, IrValue *x, IrValue *measure, double
     return ir_select(builder, is_below, ir_binary_imm(builder, IR_AND, x, ptx_sign_bit(x)), x);
 }
 
+IrValue *ptx_mark_flush(IrValue *flushed, const IrValue *x)
+{
+    if (flushed->op == IR_SELECT && flushed->operands[2] == x)
+        flushed->imm = IR_IS_FLUSH;
+    return flushed;
+}
+
 IrValue *ptx_flushed(PtxInstruction *in, IrValue *x)
 {
     PtxBody *body = &in->reader->body;
@@ -82,7 +89,8 @@ IrValue *ptx_flush(PtxInstruction *in, IrValue *x, IrFormat format)
     IrValue *exponent = ir_binary_imm(builder, IR_AND, x, exponents[format]);
     IrValue *is_tiny = ir_binary_imm(builder, IR_EQ, exponent, 0);
     IrValue *zero = ir_binary_imm(builder, IR_AND, x, ptx_sign_bit(x));
-    return ptx_flushed(in, ir_select(builder, is_tiny, zero, x));
+    IrValue *flushed = ir_select(builder, is_tiny, zero, x);
+    return ptx_flushed(in, format == IR_FORMAT_F32 ? ptx_mark_flush(flushed, x) : flushed);
 }
 
 IrValue *ptx_finish(IrBuilder *builder, IrValue *x, const PtxFinish *finish)

@@ -40,6 +40,8 @@ IrValue *ptx_flush(PtxInstruction *in, IrValue *x, IrFormat format);
 /* Notes that `x` is never subnormal, so that a chain of .ftz instructions flushes each value once.
  */
 IrValue *ptx_flushed(PtxInstruction *in, IrValue *x);
+/* Gives `flushed`, which is `x` or zero if that is tiny, IR_IS_FLUSH. */
+IrValue *ptx_mark_flush(IrValue *flushed, const IrValue *x);
 /* A zero with the sign of `x` where |measure| is below `limit`; elsewhere `x`. */
 IrValue *ptx_zero_below(IrBuilder *builder, IrValue *x, IrValue *measure, double limit);
 

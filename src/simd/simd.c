@@ -1,5 +1,6 @@
 /* The vectoriser's passes in their order, and its choice of batch. */
 #include "simd/emit.h"
+#include "support/machine.h"
 
 /* Threads in a row across a batch: long enough for the prefetcher, whatever the element. */
 enum { BATCH_ROW = 4096, YIELDING_THREADS = 8192, MAX_BATCH = 256 };
@@ -109,6 +110,32 @@ static bool prepare(Unit *unit, Diagnostic *why)
     return true;
 }
 
+static bool write_program(Vectoriser *vectoriser, Diagnostic *why)
+{
+    SimdPlan *plan = vectoriser->plan;
+    Unit **units = vectoriser->units.items;
+    uint32_t count = vectoriser->units.count;
+    Survey found = survey(units[0]);
+    plan->width = vectoriser->width = simd_choose_width(vectoriser);
+    vectoriser->all = (uint32_t)ir_ones(vectoriser->width);
+    if (plan->local_size || plan->recurses)
+        simd_lower_locals(vectoriser);
+    simd_find_pointers(units[0]);
+    for (uint32_t i = 0; i < count; i++)
+        if (!prepare(units[i], why))
+            return false;
+    plan->batch = choose_batch(vectoriser, found);
+    plan->parameter_size = vectoriser->kernel->entry->parameter_size;
+    vectoriser->program->pins_arithmetic = has_many_forks(units[0]);
+    plan->local_per_gang = units[0]->points.count > 1;
+    plan->cost = found.is_straight ? simd_count_values(units[0]->source) : UINT32_MAX;
+    for (uint32_t i = 0; i < count; i++)
+        simd_declare(units[i]);
+    for (uint32_t i = 0; i < count; i++)
+        simd_emit(units[i]);
+    return true;
+}
+
 bool simd_vectorise(Arena *arena, const IrKernel *kernel, const SimdOptions *options,
                     SimdProgram *out, Diagnostic *why)
 {
@@ -127,24 +154,15 @@ bool simd_vectorise(Arena *arena, const IrKernel *kernel, const SimdOptions *opt
     uint32_t count = vectoriser.units.count;
     for (uint32_t i = 0; i < count; i++)
         simd_lower_specials(units[i]);
-    Survey found = survey(units[0]);
-    plan->width = vectoriser.width = simd_choose_width(&vectoriser);
-    vectoriser.all = (uint32_t)ir_ones(vectoriser.width);
-    if (plan->local_size || plan->recurses)
-        simd_lower_locals(&vectoriser);
-    simd_find_pointers(units[0]);
-    for (uint32_t i = 0; i < count; i++)
-        if (!prepare(units[i], why))
-            return false;
-    plan->batch = choose_batch(&vectoriser, found);
-    plan->parameter_size = kernel->entry->parameter_size;
-    out->pins_arithmetic = has_many_forks(units[0]);
-    plan->local_per_gang = units[0]->points.count > 1;
-    plan->cost = found.is_straight ? simd_count_values(units[0]->source) : UINT32_MAX;
-    for (uint32_t i = 0; i < count; i++)
-        simd_declare(units[i]);
-    for (uint32_t i = 0; i < count; i++)
-        simd_emit(units[i]);
+    plan->flushes = simd_choose_flushing(&vectoriser);
+    for (uint32_t i = 0; i < count && plan->flushes; i++)
+        simd_drop_flushes(units[i]);
+    /* Constants must fold as the code will compute. */
+    if (plan->flushes)
+        machine_set_flushing(true);
+    bool written = write_program(&vectoriser, why);
+    if (plan->flushes)
+        machine_set_flushing(false);
     out->remarks = simd_join_remarks(&vectoriser);
-    return true;
+    return written;
 }

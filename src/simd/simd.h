@@ -35,10 +35,11 @@ typedef struct {
     uint32_t width;
     bool stepped;  /* the caller schedules the gangs; else the code runs whole blocks in lockstep */
     bool may_wait; /* some loop polls */
-    bool local_per_gang;  /* else gangs run to their end one by one, and share one local area */
-    bool recurses;        /* a thread needs the launch's stack besides local_size */
-    uint32_t lane_axis;   /* the code takes this axis of block and grid for x, and x for it */
-    uint32_t batch;       /* how many neighbouring blocks are worth running together */
+    bool local_per_gang; /* else gangs run to their end one by one, and share one local area */
+    bool flushes;       /* the code must run in the CPU's flushing mode, and its requests without */
+    bool recurses;      /* a thread needs the launch's stack besides local_size */
+    uint32_t lane_axis; /* the code takes this axis of block and grid for x, and x for it */
+    uint32_t batch;     /* how many neighbouring blocks are worth running together */
     uint32_t block_bytes; /* of state, followed by gang_bytes for each of the block's gangs */
     uint32_t gang_bytes;
     uint32_t local_size, parameter_size;

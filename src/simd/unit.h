@@ -192,6 +192,10 @@ const IrValue *simd_pointer_term(const Unit *unit, const IrValue *sum); /* the l
 void simd_find_streams(Unit *unit);
 void simd_find_prefetches(Unit *unit);
 
+/* flushing.c */
+bool simd_choose_flushing(const Vectoriser *vectoriser);
+void simd_drop_flushes(Unit *unit);
+
 /* numbers.c */
 void simd_find_numbers(Unit *unit);
 bool simd_is_number(const Unit *unit, const IrValue *value);

@@ -8,7 +8,7 @@
 
 #include <emmintrin.h>
 
-enum { MODE_DEFAULT = 0x1f80, MODE_FLAGS = 0x3f };
+enum { MODE_DEFAULT = 0x1f80, MODE_FLAGS = 0x3f, MODE_FLUSHING = 0x8040 };
 
 void machine_relax(void)
 {
@@ -34,6 +34,11 @@ void machine_copy_uncached(char *to, const char *from, size_t size)
 void machine_finish_uncached(void)
 {
     _mm_sfence();
+}
+
+void machine_set_flushing(bool on)
+{
+    _mm_setcsr(on ? MODE_DEFAULT | MODE_FLUSHING : MODE_DEFAULT);
 }
 
 /* The frame pointer and the unwind notes let a debugger follow calls back to the first stack. */
@@ -87,6 +92,11 @@ void machine_relax(void)
 void machine_copy_uncached(char *to, const char *from, size_t size)
 {
     memcpy(to, from, size);
+}
+
+void machine_set_flushing(bool on)
+{
+    (void)on;
 }
 
 static void enter(void)

@@ -2,6 +2,7 @@
 #ifndef HEDDLE_SUPPORT_MACHINE_H
 #define HEDDLE_SUPPORT_MACHINE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,6 +19,14 @@ void machine_finish_uncached(void);
 
 /* memcpy for a piece of such work; the C library decides by the size of the piece. */
 void machine_copy_uncached(char *to, const char *from, size_t size);
+
+/* A mode of this thread in which arithmetic reads and writes subnormals as .ftz says. */
+#ifdef __x86_64__
+enum { MACHINE_CAN_FLUSH = 1 };
+#else
+enum { MACHINE_CAN_FLUSH = 0 };
+#endif
+void machine_set_flushing(bool on);
 
 /*
  * Calls `body` on the given stack, rounding to nearest with subnormals kept and no traps. The

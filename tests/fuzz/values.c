@@ -376,3 +376,40 @@ bool fuzz_write_floating(Generator *g)
     fuzz_observe(g, value, bits);
     return true;
 }
+
+/* Leaves are near the least normal number, near 1, or a constant that a compiler may fold away. */
+static const char *flushed_real(Generator *g, unsigned depth)
+{
+    if (!depth) {
+        const char *value = fuzz_integer(g, fuzz_any_level(g), 32, 0);
+        const char *tiny = fuzz_define(g, 32, "and.b32 %s, 0x81ffffff", value);
+        const char *constant =
+            fuzz_define(g, 32, "mov.b32 %u", NUMBER_OF(g, 0, 1U << 31, 0x3f800000, 0x3f7fffff));
+        switch (fuzz_below(g, 5)) {
+        case 0: return constant;
+        case 1: return fuzz_define(g, 32, "or.b32 %s, 0x3e000000", tiny);
+        case 2:
+            return fuzz_define(g, 32, "selp.b32 %s, %s, %s", constant, tiny,
+                               fuzz_condition(g, fuzz_any_level(g)));
+        default: return tiny;
+        }
+    }
+    const char *a = flushed_real(g, depth - 1);
+    if (fuzz_chance(g, 15))
+        return fuzz_define(g, 32, "%s.f32 %s",
+                           WORD_OF(g, "neg.ftz", "abs.ftz", "sqrt.rn.ftz", "cvt.rmi.ftz.f32"), a);
+    const char *b = flushed_real(g, fuzz_below(g, depth));
+    if (fuzz_chance(g, 20))
+        return fuzz_define(g, 32, "fma.rn.ftz.f32 %s, %s, %s", a, b, flushed_real(g, 0));
+    return fuzz_define(g, 32, "%s.ftz.f32 %s, %s",
+                       WORD_OF(g, "add.rn", "sub.rn", "mul.rn", "div.rn", "min", "max"), a, b);
+}
+
+bool fuzz_write_flushing(Generator *g)
+{
+    const char *value = flushed_real(g, 1 + fuzz_below(g, 3));
+    const char *holds = fuzz_define(g, 1, "setp.%s.ftz.f32 %s, %s", WORD_OF(g, "ltu", "equ", "nan"),
+                                    value, flushed_real(g, 0));
+    fuzz_observe(g, fuzz_define(g, 32, "selp.b32 1, %s, %s", value, holds), 32);
+    return true;
+}

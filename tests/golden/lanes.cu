@@ -94,3 +94,17 @@ __global__ void rounded_up(double *data)
     double x = data[threadIdx.x];
     data[threadIdx.x] = __ddiv_ru(__dadd_rd(x, 0.1), __dmul_rz(x, x));
 }
+
+// Where no operation needs subnormals, the CPU flushes them, also beside a double of known size.
+// CASE flushed --after=llvm
+// flushed: preserve-sign
+// flushed-NOT: select
+// flushed: fmul <{{[0-9]+}} x float>
+// flushed-NOT: fmul <{{[0-9]+}} x float>
+__global__ void flushed(float *data, double *halves)
+{
+    float square;
+    asm("mul.rn.ftz.f32 %0, %1, %1;" : "=f"(square) : "f"(data[INDEX]));
+    data[INDEX] = square;
+    halves[INDEX] = INDEX * 0.3;
+}

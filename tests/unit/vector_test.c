@@ -342,6 +342,43 @@ static void wide_divisions_of_small_and_large_numbers(void **state)
     expect_word(outcome, 1, 1000003 + 1000003 / 7);
 }
 
+/* Each thread tries floats of one sign and exponent. */
+static void the_cpu_flushes_as_the_interpreter_does(void **state)
+{
+    (void)state;
+    static const char *const steps[] = {
+        "sin.approx.ftz.f32 %f2, %f1;",
+        "cos.approx.ftz.f32 %f2, %f1;",
+        "ex2.approx.ftz.f32 %f2, %f1;",
+        "lg2.approx.ftz.f32 %f2, %f1;",
+        "rsqrt.approx.ftz.f32 %f2, %f1;",
+        "rcp.approx.ftz.f32 %f2, %f1;",
+        "div.approx.ftz.f32 %f2, %f1, 0f3f800001;",
+        "mul.ftz.f32 %f2, %f1, 0f3f800000;",
+        "mul.ftz.f32 %f2, %f1, 0f3f7fffff;",
+        "cvt.ftz.f64.f32 %fd1, %f1; mul.f64 %fd1, %fd1, 0.3; cvt.rn.ftz.f32.f64 %f2, %fd1;",
+        /* These need subnormals, so the CPU must not flush. */
+        "mul.f32 %f2, %f1, 0f3f000000;",
+        "cvt.u64.u32 %d1, %r2; mov.b64 %fd1, %d1; add.f64 %fd1, %fd1, %fd1; mov.b64 %d1, %fd1;"
+        "cvt.u32.u64 %r3, %d1; mov.b32 %f2, %r3;",
+    };
+    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+        char body[1024];
+        snprintf(body, sizeof body,
+                 "mov.u32 %%r1, 0; again: mul.lo.u32 %%r2, %%r1, 0x9e3779b9; shr.u32 %%r2, %%r2, 9;"
+                 "mad.lo.u32 %%r2, %%t, 0x800000, %%r2; mov.b32 %%f1, %%r2; %s"
+                 "setp.nan.f32 %%p1, %%f2, %%f2; mov.b32 %%r3, %%f2; selp.b32 %%r3, 1, %%r3, %%p1;"
+                 "mad.lo.u32 %%r0, %%r0, 31, %%r3; add.u32 %%r1, %%r1, 1;"
+                 "setp.lt.ftz.f32 %%p2, %%f1, 0f00000000; selp.b32 %%r3, 1, 0, %%p2;"
+                 "add.u32 %%r0, %%r0, %%r3; setp.lt.u32 %%p1, %%r1, 200; @%%p1 bra again;",
+                 steps[i]);
+        assert_int_equal(run_both((HarnessLaunch){.block = {512}}, "", body)->result.status,
+                         HARNESS_DONE);
+    }
+    volatile float least = 0x1p-126F;
+    assert_true(least / 2 > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -363,6 +400,7 @@ int main(void)
         cmocka_unit_test(an_index_wraps_inside_a_huge_allocation),
         cmocka_unit_test(a_running_extreme_ignores_nan_and_orders_zeros),
         cmocka_unit_test(wide_divisions_of_small_and_large_numbers),
+        cmocka_unit_test(the_cpu_flushes_as_the_interpreter_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
