@@ -104,7 +104,7 @@ __global__ void rounded_up(double *data)
 __global__ void flushed(float *data, double *halves)
 {
     float square;
-    asm("mul.rn.ftz.f32 %0, %1, %1;" : "=f"(square) : "f"(data[INDEX]));
-    data[INDEX] = square;
-    halves[INDEX] = INDEX * 0.3;
+    asm("mul.rn.ftz.f32 %0, %1, %1;" : "=f"(square) : "f"(data[threadIdx.x]));
+    data[threadIdx.x] = square;
+    halves[threadIdx.x] = threadIdx.x * 0.3;
 }

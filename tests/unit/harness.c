@@ -107,7 +107,11 @@ static void fault(const IrLaunch *launch, IrFault kind, const char *detail)
     longjmp(device->unwind, 1);
 }
 
-static const IrHost host = {print, assertion, allocate, release, fault, NULL};
+static const IrHost host = {.print = print,
+                            .assertion = assertion,
+                            .allocate = allocate,
+                            .release = release,
+                            .fault = fault};
 
 static void resume_waiting(Device *device)
 {
