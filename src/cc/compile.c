@@ -72,18 +72,16 @@ static const char *add_files(Unit *unit, Words *command, const char *output)
     return rule;
 }
 
-static Image read_relocatable(Build *build, const char *path)
+/* Returns the file that holds the mended bitcode, or NULL. */
+static const char *join_statics(Build *build, const char *path)
 {
     static const char suffix[] = "__static__";
-    Image code = {0};
-    code.bytes = build_read(build, path, &code.size);
-    if (code.bytes && memmem(code.bytes, code.size, suffix, strlen(suffix))) {
-        const char *joined = build_temporary(build, "device.bc");
-        code.bytes = build_run_helper(build, "join", path, joined)
-                         ? build_read(build, joined, &code.size)
-                         : NULL;
-    }
-    return code;
+    size_t size;
+    const char *bytes = build_read(build, path, &size);
+    if (!bytes || !memmem(bytes, size, suffix, strlen(suffix)))
+        return bytes ? path : NULL;
+    const char *joined = build_temporary(build, "device.bc");
+    return build_run_helper(build, "join", path, joined) ? joined : NULL;
 }
 
 static Image finish_device_side(Unit *unit)
@@ -93,10 +91,14 @@ static Image finish_device_side(Unit *unit)
         return (Image){0};
     if (build->options->dry_run)
         return (Image){"", 0};
-    if (is_relocatable(unit))
-        return read_relocatable(build, unit->device_output);
-    return image_translate(build, unit->device_output, clang_architecture(build->options),
-                           unit->has_managed);
+    const char *path = build->options->relocatable ? join_statics(build, unit->device_output)
+                                                   : unit->device_output;
+    Image code = {0};
+    if (path && is_relocatable(unit))
+        code.bytes = build_read(build, path, &code.size);
+    else if (path)
+        code = image_translate(build, path, clang_architecture(build->options), unit->has_managed);
+    return code;
 }
 
 static Image embedded_image(const Unit *unit)

@@ -1,11 +1,17 @@
 /*
  * Stands in front of the header in which CCCL asks who compiles it. `heddle cc` tells programs that
- * it is nvcc, but CCCL must know that it is clang, or it uses builtins that device code cannot have.
+ * it is nvcc, but CCCL must know that it is clang, or it uses builtins that device code cannot
+ * have.
  */
 #pragma clang system_header
 
 /* Under clang, CCCL takes the toolkit's version from here. */
 #include <cuda.h>
+
+/* With -rdc=true kernels may call CUB's algorithms, whose ranges only the host can destroy. */
+#if defined(__CUDA_ARCH__) && defined(__CUDACC_RDC__) && !defined(CCCL_DISABLE_NVTX)
+#define CCCL_DISABLE_NVTX
+#endif
 
 #pragma push_macro("__NVCC__")
 #undef __NVCC__
