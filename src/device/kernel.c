@@ -100,17 +100,40 @@ IrRunStatus kernel_run(const Kernel *kernel, Seat *seat, EngineRunner *runner, u
     return IR_RUN_DONE;
 }
 
+/* Each block that waits holds a runner, and mapping a new one costs more than most blocks do. */
+enum { MOST_SPARE = 1024 };
+static struct {
+    pthread_mutex_t lock;
+    EngineRunner *runners[MOST_SPARE];
+    unsigned count;
+} spare = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static EngineRunner *take_runner(void)
+{
+    pthread_mutex_lock(&spare.lock);
+    EngineRunner *runner = spare.count ? spare.runners[--spare.count] : NULL;
+    pthread_mutex_unlock(&spare.lock);
+    return runner ? runner : engine_runner_create();
+}
+
 IrRunStatus kernel_run_blocks(const Kernel *kernel, Seat *seat, uint64_t first, uint64_t count)
 {
     if (!seat->runner)
-        seat->runner = engine_runner_create();
+        seat->runner = take_runner();
     return kernel_run(kernel, seat, seat->runner, first, count);
 }
 
 void kernel_give_back(Seat *seat, EngineRunner *runner)
 {
-    if (seat->runner)
-        engine_runner_destroy(runner);
-    else
+    if (!seat->runner) {
         seat->runner = runner;
+        return;
+    }
+    pthread_mutex_lock(&spare.lock);
+    bool is_kept = spare.count < MOST_SPARE;
+    if (is_kept)
+        spare.runners[spare.count++] = runner;
+    pthread_mutex_unlock(&spare.lock);
+    if (!is_kept)
+        engine_runner_destroy(runner);
 }

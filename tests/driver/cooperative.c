@@ -1,12 +1,15 @@
 /* Cooperative launches, whose blocks meet at a barrier in the launch's workspace. */
 #include "check.h"
 
+#include <sys/resource.h>
+
 /* In each of three rounds a block counts itself, meets the others, and adds up the count. */
 static const char meeting_ptx[] = ".version 8.3\n.target sm_75\n.address_size 64\n"
                                   ".visible .entry meet(.param .u64 out) {\n"
                                   "  .reg .b32 %low, %high, %round, %goal, %seen, %thread;\n"
                                   "  .reg .b64 %out, %workspace, %id, %count;\n"
                                   "  .reg .pred %p;\n"
+                                  "  .shared .u32 touched;\n"
                                   "  ld.param.u64 %out, [out];\n"
                                   "  mov.u64 %id, %gridid;\n"
                                   "  st.global.u64 [%out + 16], %id;\n"
@@ -16,6 +19,7 @@ static const char meeting_ptx[] = ".version 8.3\n.target sm_75\n.address_size 64
                                   "  setp.eq.u64 %p, %workspace, 0;\n"
                                   "  @%p ret;\n"
                                   "  mov.u32 %round, 0;\n"
+                                  "  st.volatile.shared.u32 [touched], 1;\n"
                                   "  mov.u64 %count, %out;\n"
                                   "again:\n"
                                   "  add.u32 %round, %round, 1;\n"
@@ -61,6 +65,27 @@ TEST(a_full_grid_meets_and_a_larger_one_is_refused, .environment = "HEDDLE_MODEL
         EQUAL(fetch(out + SUM), 3 * blocks * blocks);
     }
     EQUAL(meet(blocks + 1, zeroed(24)), CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+}
+
+static long page_faults(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_minflt;
+}
+
+TEST(blocks_that_wait_reuse_the_memory_of_the_last_launch, .environment = "HEDDLE_THREADS=1")
+{
+    enum { BLOCKS = 200 };
+    long before = 0;
+    OK(cuModuleLoadData(&module, meeting_ptx));
+    for (int round = 0; round < 2; round++) {
+        CUdeviceptr out = zeroed(GRID_ID + 8);
+        before = page_faults();
+        OK(meet(BLOCKS, out));
+        EQUAL(fetch(out + SUM), 3 * BLOCKS * BLOCKS);
+    }
+    CHECK(page_faults() - before < BLOCKS / 2);
 }
 
 TEST(an_ordinary_launch_has_no_workspace_and_a_new_grid_id)
