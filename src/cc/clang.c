@@ -265,6 +265,9 @@ Words clang_device_side(const Build *build, const char *prelude)
     WORDS_ADD(build->arena, &command, "--cuda-device-only", "-fno-strict-aliasing");
     /* With nvcc an endless loop hangs and a null pointer fails. clang would delete the mistake. */
     WORDS_ADD(build->arena, &command, "-fno-finite-loops", "-fno-delete-null-pointer-checks");
+    /* Lanes that only receive pass a shuffle a variable that they never set. clang would conclude
+     * that they took the branch that sets it. */
+    WORDS_ADD(build->arena, &command, "-Xclang", "-no-enable-noundef-analysis");
     add_language_flags(build, &command);
     add_device_code_flags(build, &command);
     WORDS_ADD(build->arena, &command, "-Wnvcc-compat"); /* a remedy answers it */

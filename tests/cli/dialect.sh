@@ -158,3 +158,22 @@ int main() { decltype(lane()) size = sizeof(lane()); k<<<1, size / 2>>>(); cudaD
 END
     prints 'a 1.5 2 b 0 1' heddle run a.cu
 }
+
+test_lanes_may_shuffle_a_variable_that_they_never_set() {
+    cat >a.cu <<'END'
+__device__ int next;
+template <class T> __device__ T from_first(T value) { return __shfl_sync(~0U, value, 0); }
+__global__ void k()
+{
+    int start;
+    if (threadIdx.x % 32 == 0)
+        start = atomicAdd(&next, 32);
+    start = from_first(start);
+    __syncthreads();
+    if (threadIdx.x == 5)
+        printf("%d %d\n", next, start % 32);
+}
+int main() { k<<<1, 64>>>(); cudaDeviceSynchronize(); }
+END
+    prints '64 0' heddle run a.cu
+}
