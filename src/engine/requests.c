@@ -43,14 +43,19 @@ static bool holds(const VectorArea *area, uint64_t address)
     return address - (uintptr_t)(area->start + area->guard) < area->size;
 }
 
-static void check_reach(const VectorRunner *runner, uint64_t address)
+static void check_reach(VectorRunner *runner, uint64_t address)
 {
+    enum { PAGE = 4096 };
     const IrLaunch *launch = runner->launch;
-    if (!launch->host->allows || holds(&runner->shared, address) ||
+    if (address >> IR_DEVICE_SHIFT == IR_DEVICE_PREFIX || address / PAGE == runner->allowed_page ||
+        !launch->host->allows || holds(&runner->shared, address) ||
         holds(&runner->local, address) ||
-        address - (uintptr_t)launch->parameters < runner->code->plan->parameter_size ||
-        launch->host->allows(launch, address))
+        address - (uintptr_t)launch->parameters < runner->code->plan->parameter_size)
         return;
+    if (launch->host->allows(launch, address)) {
+        runner->allowed_page = address / PAGE;
+        return;
+    }
     Diagnostic detail;
     diagnostic_set(&detail,
                    "a pointer read from memory led to 0x%" PRIx64
@@ -67,7 +72,10 @@ void vector_serve(SimdMailbox *mailbox, uint64_t request, uint64_t mask, uint64_
     vector_set_mode(runner, false);
     switch ((SimdRequest)request) {
     case SIMD_FAULT: vector_fault(runner, (IrFault)a, a == IR_FAULT_ADDRESS ? beyond_shared : NULL);
-    case SIMD_REACH: check_reach(runner, b); break;
+    case SIMD_REACH:
+        EACH_LANE (lane, lanes)
+            check_reach(runner, mailbox->operands[0][lane]);
+        break;
     case SIMD_HELPER: call_helper(runner, lanes, (IrHelper)a, (uint32_t)b, (uint32_t)c); break;
     case SIMD_ATOMIC: vector_atomics(runner, lanes, (IrAtomic)a, (unsigned)b, (IrOrder)c); break;
     case SIMD_WARP: evaluate_warp(mailbox, lanes, (IrOp)a, b); break;

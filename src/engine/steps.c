@@ -6,8 +6,11 @@
 
 #include <string.h>
 
-/* After so many rounds of polling in which no thread exited, the block lets others run. */
-enum { PATIENCE = 32 };
+/*
+ * After so many rounds of polling in which no thread exited, the block lets others run. One of a
+ * cooperative launch mostly waits for blocks that have not had their turn.
+ */
+enum { PATIENCE = 32, COOPERATIVE_PATIENCE = 3 };
 
 static void add_group(StepGang *gang, StepGroup group)
 {
@@ -192,10 +195,13 @@ static _Noreturn void report_deadlock(const VectorRunner *runner)
 
 IrRunStatus steps_run(VectorRunner *runner)
 {
+    int patience = runner->launch->grid_workspace ? COOPERATIVE_PATIENCE : PATIENCE;
     for (int fruitless = 0; runner->live_gangs;) {
         bool stepped = false, polled = false, exited = false;
         for (uint32_t i = 0; i < runner->context->gangs; i++) {
             StepGang *gang = &runner->gangs[i];
+            if (gang->arrived || !gang->alive)
+                continue;
             uint32_t polling = lanes_in(gang, GROUP_POLLS, NULL), alive = gang->alive;
             wake(gang, polling);
             while (step(runner, gang))
@@ -206,7 +212,7 @@ IrRunStatus steps_run(VectorRunner *runner)
         if (!stepped)
             report_deadlock(runner);
         fruitless = exited ? 0 : fruitless + polled;
-        if (fruitless == PATIENCE)
+        if (fruitless == patience)
             return IR_RUN_WAITING;
     }
     return IR_RUN_DONE;

@@ -159,6 +159,7 @@ IrRunStatus vector_run(VectorRunner *runner, const JitCode *code, const IrKernel
 {
     runner->code = code;
     runner->launch = launch;
+    runner->allowed_page = 0;
     set_up(runner, kernel);
     const uint32_t *grid = runner->context->grid;
     uint32_t *index = runner->context->block_index;

@@ -48,6 +48,7 @@ typedef struct {
     size_t gangs_size;
     uint32_t live_gangs, parked; /* the lanes that parked during this step */
     StepBarrier barriers[STEP_BARRIERS];
+    uint64_t allowed_page; /* the last of the host's that the kernel was let into */
 } VectorRunner;
 
 /* vector.c. The runner starts as zeros. The rest is as in engine.h. */

@@ -84,12 +84,16 @@ static unsigned choose_axis(const Vectoriser *vectoriser)
 {
     const uint32_t *block = vectoriser->options.block;
     const Unit *kernel = vectoriser->units.items[0];
-    if (!vectoriser->threads || vectoriser->threads == block[0] || simd_find_exchange(kernel))
+    if (!vectoriser->threads || vectoriser->threads == block[0] || vectoriser->units.count > 1)
         return 0;
-    for (uint32_t i = 0; i < vectoriser->units.count; i++)
-        UNIT_EACH_VALUE (value, vectoriser->units.items[i])
-            if (knows_its_place(value))
-                return 0;
+    ir_optimise(kernel->source);
+    ir_infer_spaces(kernel->source);
+    ir_optimise(kernel->source);
+    UNIT_EACH_VALUE (value, kernel)
+        if (knows_its_place(value))
+            return 0;
+    if (simd_find_exchange(kernel))
+        return 0;
     unsigned best = 0;
     double least = cost_along(kernel, 0) / 2;
     for (unsigned axis = 1; axis < 3; axis++) {
@@ -104,8 +108,7 @@ void simd_turn_axes(Vectoriser *vectoriser)
 {
     unsigned axis = vectoriser->plan->lane_axis = choose_axis(vectoriser);
     simd_swap_axes(vectoriser->options.block, axis);
-    for (uint32_t i = 0; i < vectoriser->units.count && axis; i++)
-        UNIT_EACH_VALUE (value, vectoriser->units.items[i])
-            if (value->op == IR_SPECIAL && value->imm < IR_LANE && value->imm % 3 != 3 - axis)
-                value->imm = value->imm % 3 ? value->imm - axis : value->imm + axis;
+    UNIT_EACH_VALUE (value, vectoriser->units.items[0])
+        if (axis && value->op == IR_SPECIAL && value->imm < IR_LANE && value->imm % 3 != 3 - axis)
+            value->imm = value->imm % 3 ? value->imm - axis : value->imm + axis;
 }

@@ -1,7 +1,7 @@
 /*
  * What faults on a GPU and not on a CPU: a misaligned access, a store beyond the block's shared
- * memory, and a host pointer that was read from memory. What known bits do not prove is tested and
- * noted. The kernel runs on, and fails at its end.
+ * memory, and a host pointer that was read from memory. What known bits do not prove is tested.
+ * After one of the first two the kernel runs on, and fails at its end.
  */
 #include "simd/emit.h"
 
@@ -86,20 +86,20 @@ void emit_reach_test(Emitter *emitter, const IrValue *access)
     IrBuilder *to = emitter->to;
     const Unit *unit = emitter->unit;
     const IrValue *pointer = access->operands[0];
-    while (pointer->op == IR_ADD && simd_shape(unit, pointer).lazy)
+    while (simd_shape(unit, pointer).lazy && simd_pointer_term(unit, pointer))
         pointer = simd_pointer_term(unit, pointer);
-    IrValue *lanes = emitter->mask, *suspect;
-    if (simd_shape(unit, pointer).run) {
-        suspect = is_foreign(to, emit_lane(emitter, pointer, 0));
-    } else {
+    unsigned run = simd_shape(unit, pointer).run;
+    IrValue *suspect = ir_constant(to, IR_I1, 0);
+    for (unsigned first = 0; run && first < emitter->width; first += run)
+        suspect = ir_binary(to, IR_OR, suspect, is_foreign(to, emit_lane(emitter, pointer, first)));
+    if (!run) {
         IrValue *foreign = emit_to_bits(emitter, is_foreign(to, emit_vector(emitter, pointer)));
-        lanes = ir_binary(to, IR_AND, foreign, lanes);
-        suspect = ir_binary_imm(to, IR_NE, lanes, 0);
+        suspect = ir_binary_imm(to, IR_NE, ir_binary(to, IR_AND, foreign, emitter->mask), 0);
     }
     Fork fork = emit_if(emitter, suspect, IR_ODDS_UNLIKELY);
-    IrValue *address = emit_extract(emitter, emit_vector(emitter, access->operands[0]),
-                                    ir_unary(to, IR_CTZ, lanes));
-    ir_set(to, emitter->stray, ir_binary_imm(to, IR_ADD, address, access->imm));
+    emit_post(emitter, 0,
+              ir_binary_imm(to, IR_ADD, emit_vector(emitter, access->operands[0]), access->imm));
+    emit_request(emitter, SIMD_REACH, 0, NULL, NULL);
     emit_end(emitter, &fork);
 }
 
@@ -111,8 +111,4 @@ void emit_verdicts(Emitter *emitter)
                   IR_FAULT_MISALIGNED);
     emit_fault_if(emitter, ir_binary_imm(to, IR_NE, ir_get(to, emitter->overflowed), 0),
                   IR_FAULT_ADDRESS);
-    IrValue *stray = ir_get(to, emitter->stray);
-    Fork fork = emit_if(emitter, ir_binary_imm(to, IR_NE, stray, 0), IR_ODDS_UNLIKELY);
-    emit_request(emitter, SIMD_REACH, 0, stray, NULL);
-    emit_end(emitter, &fork);
 }

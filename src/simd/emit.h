@@ -30,7 +30,6 @@ typedef struct {
     IrValue *mask;       /* i32: the lanes that run the code being written; never 0 */
     uint32_t misaligned; /* a variable: not 0 once an address was */
     uint32_t overflowed; /* likewise, once a store went beyond shared memory */
-    uint32_t stray;      /* the last address used that may be the host's, or 0 */
     uint32_t results;    /* the first variable of a function's results */
 
     /* The region being written. */

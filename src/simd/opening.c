@@ -36,12 +36,27 @@ static bool should_yield(const Unit *unit)
     return false;
 }
 
+/* The parts of a warp run one after another, so each could find something else there. */
+static bool reads_changing_scalar(const Unit *unit, const IrValue *end)
+{
+    bool passed = false;
+    UNIT_EACH_VALUE (value, unit) {
+        passed |= value == end;
+        if (value->op == IR_LOAD && !(passed && ir_dominates(end->block, value->block)) &&
+            (unit->racy[value->id] || value->access.order != IR_ORDER_PLAIN) &&
+            simd_is_uniform(unit, value->operands[0]))
+            return true;
+    }
+    return false;
+}
+
 void simd_end_opening(Unit *unit)
 {
     Vectoriser *vectoriser = unit->vectoriser;
     IrValue *end = vectoriser->needs_warp && !vectoriser->plan->stepped ? find_end(unit) : NULL;
     unsigned width = end ? simd_choose_opening_width(unit, end) : IR_WARP_SIZE;
-    if (width == IR_WARP_SIZE || should_yield(unit) || simd_find_exchange(unit))
+    if (width == IR_WARP_SIZE || should_yield(unit) || simd_find_exchange(unit) ||
+        reads_changing_scalar(unit, end))
         return;
     unit->opening_width = width;
     if (simd_is_barrier(end))
@@ -51,10 +66,12 @@ void simd_end_opening(Unit *unit)
     IrValue *barrier = ir_emit(&builder, IR_BARRIER, IR_I32, 3,
                                (IrValue *[]){zero, zero, ir_constant(&builder, IR_I1, 0)});
     uint32_t remarks = vectoriser->remarks.count;
+    bool exits_early = unit->exits_early;
     simd_find_shapes(unit);
     if (simd_needs_steps(unit)) {
         ir_remove(barrier);
         vectoriser->remarks.count = remarks;
+        unit->exits_early = exits_early;
         unit->opening_width = 0;
     }
 }

@@ -7,7 +7,8 @@
  * by a write to the same address with no barrier between.
  *
  * Older code also passes values through shared memory with neither a barrier nor `volatile`. That
- * works on a GPU within a warp, and here if a gang is a whole one.
+ * works on a GPU within a warp, and here if a gang is a whole one. So does a flag that all lanes
+ * test before one of them clears it.
  */
 #include "simd/unit.h"
 
@@ -61,8 +62,47 @@ static Stored add_store(Stored stored, const IrValue *store)
     return (Stored){store, may_be_anothers(stored, store)};
 }
 
+/* By value id: whether it may tell neighbouring threads apart. A quotient is taken not to. */
+static const bool *find_personal(const Unit *unit)
+{
+    bool *personal = ARENA_NEW(unit->vectoriser->arena, bool, unit->source->value_count);
+    UNIT_EACH_VALUE (value, unit) {
+        bool groups = value->op == IR_SHR_U || value->op == IR_SHR_S || value->op == IR_DIV_U ||
+                      value->op == IR_DIV_S;
+        personal[value->id] =
+            value->op == IR_SPECIAL
+                ? value->imm == IR_THREAD_INDEX || value->imm == IR_THREAD || value->imm == IR_LANE
+                : value->op == IR_ATOMIC || value->op == IR_HELPER || value->op == IR_CALL;
+        for (uint32_t i = 0; i < value->count && !groups; i++)
+            personal[value->id] |= personal[value->operands[i]->id];
+    }
+    return personal;
+}
+
+static bool clears_a_common_flag(const Unit *unit)
+{
+    const bool *personal = find_personal(unit);
+    uint32_t *intervals = find_intervals(unit);
+    IrValueList loads = {0};
+    UNIT_EACH_VALUE (value, unit) {
+        if (!simd_is_access(value) || personal[value->operands[0]->id] ||
+            value->access.space == IR_SPACE_LOCAL || value->access.invariant)
+            continue;
+        if (value->op == IR_LOAD && !is_for_first_lanes(value->block))
+            LIST_PUSH(unit->vectoriser->arena, loads, value);
+        for (uint32_t i = 0; i < loads.count && value->op == IR_STORE; i++)
+            if (loads.items[i]->access.space == value->access.space &&
+                same_address(loads.items[i], value) &&
+                simd_group_of(intervals, value->id) == simd_group_of(intervals, loads.items[i]->id))
+                return true;
+    }
+    return false;
+}
+
 Exchange simd_find_exchange(const Unit *unit)
 {
+    if (clears_a_common_flag(unit))
+        return EXCHANGE_LIKELY;
     Stored *states = ARENA_NEW(unit->vectoriser->arena, Stored, unit->source->blocks.count);
     Exchange found = EXCHANGE_NONE;
     UNIT_EACH_VALUE (value, unit) {

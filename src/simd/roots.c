@@ -40,7 +40,10 @@ void simd_find_roots(Unit *unit)
 
 const IrValue *simd_pointer_term(const Unit *unit, const IrValue *sum)
 {
-    return sum->operands[unit->roots[sum->operands[0]->id] != LOADED];
+    if (sum->op != IR_ADD)
+        return NULL;
+    uint64_t first = unit->roots[sum->operands[0]->id], second = unit->roots[sum->operands[1]->id];
+    return first && second ? NULL : sum->operands[!first];
 }
 
 void simd_find_loaded_pointers(Unit *unit)
@@ -49,10 +52,11 @@ void simd_find_loaded_pointers(Unit *unit)
     const IrBlock **tested_in = ARENA_NEW(arena, const IrBlock *, unit->source->value_count);
     unit->first_through = ARENA_NEW(arena, bool, unit->source->value_count);
     UNIT_EACH_VALUE (access, unit) {
-        if (!simd_is_global_access(access) || unit->roots[access->operands[0]->id] != LOADED)
+        if (!simd_is_global_access(access) ||
+            (unit->roots[access->operands[0]->id] & LOADED) != LOADED)
             continue;
         const IrValue *pointer = access->operands[0];
-        while (pointer->op == IR_ADD)
+        while (simd_pointer_term(unit, pointer))
             pointer = simd_pointer_term(unit, pointer);
         if (tested_in[pointer->id] && ir_dominates(tested_in[pointer->id], access->block))
             continue;

@@ -358,7 +358,6 @@ void simd_emit(Unit *unit)
         ir_variable_create(target, target->results.items[i]);
     emitter.misaligned = add_variables(target, IR_I32, 1);
     emitter.overflowed = add_variables(target, IR_I32, 1);
-    emitter.stray = add_variables(target, IR_I64, 1);
     emitter.waiting = add_variables(target, IR_I32, unit->source->blocks.count);
     if (target->is_kernel)
         write_kernel(&emitter);

@@ -81,7 +81,7 @@ typedef struct {
 
 typedef enum {
     SIMD_FAULT,  /* a: the IrFault */
-    SIMD_REACH,  /* b: an address that was used, and may be the host's */
+    SIMD_REACH,  /* Operand: an address that is about to be used, and may be the host's */
     SIMD_HELPER, /* a: the IrHelper; b: the block's x; c: the thread number of lane 0 */
     SIMD_ATOMIC, /* a: the IrAtomic; b: bits; c: the IrOrder. Operands: address, values */
     SIMD_WARP,   /* a: the IrOp; b: its imm. Operands: the operation's */

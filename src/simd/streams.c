@@ -15,6 +15,7 @@ enum { MOST_STREAMS = 64 };
 static bool orders_stores(const IrValue *value)
 {
     return value->op == IR_FENCE || value->op == IR_CALL ||
+           (value->op == IR_HELPER && !ir_helper_info[value->imm].pure) ||
            (simd_is_global_access(value) && value->access.order > IR_ORDER_RELAXED);
 }
 

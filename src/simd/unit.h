@@ -186,7 +186,8 @@ void simd_diverge(const Divergence *divergence, const IrBlock *block);
 #define SIMD_UNKNOWN_ROOT ((uint64_t)1 << 63)
 void simd_find_roots(Unit *unit);
 void simd_find_loaded_pointers(Unit *unit);
-const IrValue *simd_pointer_term(const Unit *unit, const IrValue *sum); /* the loaded one */
+/* Of a sum, the one term that may be a pointer; else NULL. */
+const IrValue *simd_pointer_term(const Unit *unit, const IrValue *sum);
 
 /* streams.c */
 void simd_find_streams(Unit *unit);
@@ -202,7 +203,7 @@ bool simd_is_number(const Unit *unit, const IrValue *value);
 
 /* races.c */
 void simd_find_races(Unit *unit);
-/* Whether a thread reads what another stored in shared memory since the last barrier. */
+/* Whether threads pass values through memory in a way that needs a warp to run as one. */
 typedef enum { EXCHANGE_NONE, EXCHANGE_POSSIBLE, EXCHANGE_LIKELY } Exchange;
 Exchange simd_find_exchange(const Unit *unit);
 
