@@ -105,6 +105,17 @@ static IrValue *same_quotient(IrBuilder *to, IrOp op, Span a, Span b)
                 ir_binary(to, IR_LE_U, ir_constant(to, zero->type, (uint64_t)a.most), room));
 }
 
+/* The flat one has no bit as low as the highest that changes along the run. */
+static IrValue *has_other_bits(IrBuilder *to, Span a, Span b)
+{
+    if (b.most)
+        return has_other_bits(to, b, a);
+    IrValue *changing = ir_binary(to, IR_XOR, a.base, at(to, a, a.most));
+    IrValue *low = ir_binary(to, IR_SHR_U, ir_constant(to, changing->type, UINT64_MAX),
+                             ir_unary(to, IR_CLZ, changing));
+    return ir_binary_imm(to, IR_EQ, both(to, low, b.base), 0);
+}
+
 IrValue *emit_own_guard(Emitter *emitter, const IrValue *value)
 {
     IrBuilder *to = emitter->to;
@@ -119,6 +130,7 @@ IrValue *emit_own_guard(Emitter *emitter, const IrValue *value)
         case GUARD_NO_WRAP: test = does_not_wrap(to, a, is_signed(value->op)); break;
         case GUARD_COMPARE: test = all_compare_alike(to, value->op, a, b); break;
         case GUARD_SAME_QUOTIENT: test = same_quotient(to, value->op, a, b); break;
+        case GUARD_OTHER_BITS: test = has_other_bits(to, a, b); break;
         default: test = all_pick(to, value->op, shape.rule == GUARD_PICK_FIRST, a, b);
         }
         holds = both(to, holds, test);

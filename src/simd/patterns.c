@@ -190,6 +190,18 @@ static GuardRule quotient_rule(Rule *rule)
     return GUARD_SAME_QUOTIENT;
 }
 
+/* A row above a column, or the partner of a butterfly: what the lanes share has other bits. */
+static GuardRule other_bits_rule(Rule *rule)
+{
+    bool swapped = is_flat(&rule->in[0]);
+    const View *a = &rule->in[swapped], *b = &rule->in[!swapped];
+    if (!is_flat(b) || a->least < 0 || !a->most ||
+        b->bits.ones & UINT64_MAX >> __builtin_clzll((uint64_t)a->most))
+        return GUARD_NONE;
+    copy_pattern(rule, a);
+    return GUARD_OTHER_BITS;
+}
+
 static GuardRule shift_rule(Rule *rule)
 {
     const View *a = &rule->in[0], *b = &rule->in[1];
@@ -225,6 +237,8 @@ static GuardRule guarded_rule(Rule *rule)
     case IR_DIV_U:
     case IR_REM_S:
     case IR_REM_U: return quotient_rule(rule);
+    case IR_OR:
+    case IR_XOR: return other_bits_rule(rule);
     case IR_MIN_S:
     case IR_MIN_U:
     case IR_MAX_S:

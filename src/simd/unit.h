@@ -22,6 +22,7 @@ typedef enum {
     GUARD_PICK_FIRST,
     GUARD_PICK_SECOND,
     GUARD_SAME_QUOTIENT,
+    GUARD_OTHER_BITS,
 } GuardRule;
 
 /*

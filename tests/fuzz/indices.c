@@ -33,7 +33,13 @@ static Bounded combine(Generator *g, Bounded a, Bounded b)
     uint32_t larger = a.most > b.most ? a.most : b.most;
     uint32_t factor = NUMBER_OF(g, 2, 3, 4, 16, 17, 32, g->draft.launch.block[0]);
     char sign = fuzz_chance(g, 50) ? 's' : 'u';
-    switch (fuzz_below(g, 7)) {
+    switch (fuzz_below(g, 8)) {
+    case 7: {
+        uint32_t shift = fuzz_below(g, 7);
+        const char *high = fuzz_define(g, 32, "shl.b32 %s, %u", b.name, shift);
+        return (Bounded){fuzz_define(g, 32, "%s.b32 %s, %s", WORD_OF(g, "or", "xor"), a.name, high),
+                         a.most + (b.most << shift)};
+    }
     case 0:
         return (Bounded){fuzz_define(g, 32, "mad.lo.s32 %s, %u, %s", b.name, factor, a.name),
                          b.most * factor + a.most};

@@ -224,3 +224,22 @@ __global__ void butterfly(float *data, unsigned size)
     asm("and.b32 %0, %1, %2;" : "=r"(low) : "r"(size - 1), "r"(threadIdx.x));
     data[2 * threadIdx.x - low] += 1;
 }
+
+// A compiler joins row and column with `or` where the width is a power of two.
+// CASE clamped_square --block=16,16
+// clamped_square-NOT: no fixed pattern
+// clamped_square: write global
+__global__ void clamped_square(const float *in, float *out)
+{
+    int x = INDEX, y = blockIdx.y * blockDim.y + threadIdx.y;
+    out[y * 1024 + x] = in[min(y, 1023) * 1024 + min(max(x - 1, 0), 1023)];
+}
+
+// CASE bitonic
+// bitonic-NOT: no fixed pattern
+// bitonic: write global
+__global__ void bitonic(const float *in, float *out, int distance)
+{
+    int i = INDEX;
+    out[i] = fminf(in[i], in[i ^ distance]);
+}
