@@ -41,6 +41,9 @@ IR_INLINE void apply(VectorRunner *runner, uint32_t lanes, IrAtomic atomic, unsi
                      IrOrder order)
 {
     SimdMailbox *mailbox = &runner->mailbox;
+    /* A locked instruction waits for its line alone; asked for first, the lines come together. */
+    EACH_LANE (lane, lanes & (lanes - 1))
+        __builtin_prefetch((const void *)(uintptr_t)mailbox->operands[0][lane]);
     while (lanes) {
         uint64_t address = mailbox->operands[0][__builtin_ctz(lanes)], old, new;
         void *place = (void *)(uintptr_t)address;
