@@ -4,7 +4,8 @@ TOOLKIT := $(BUILD)/cuda
 CC_OBJECTS := $(call objects,src/cc src/support)
 
 $(HEDDLE): $(CC_OBJECTS) $(call objects,src/cli src/tools/report) \
-		$(addprefix $(BUILD)/obj/src/,device/settings.o device/model.o device/host.o runtime/loader.o)
+		$(addprefix $(BUILD)/obj/src/,device/settings.o device/model.o device/occupancy.o \
+			device/host.o runtime/loader.o)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $^ -o $@ -l:libjansson.a -lm -ldl -pthread -Wl,-rpath,'$$ORIGIN/../cuda/lib64'
 

@@ -18,9 +18,10 @@ typedef struct {
 uint32_t kernel_most_resident(const LaunchRequest *request)
 {
     const uint32_t *block = request->block;
-    int each = model_resident_blocks(
-        settings.model, (int)(block[0] * block[1] * block[2]), FUNCTION_REGISTERS,
-        (size_t)request->function->info->shared_size + request->dynamic_shared_size);
+    BlockNeeds needs = {(int)(block[0] * block[1] * block[2]), FUNCTION_REGISTERS,
+                        (size_t)request->function->info->shared_size +
+                            request->dynamic_shared_size};
+    int each = occupancy_of(model_limits(settings.model), needs).blocks;
     return (uint32_t)((each ? each : 1) * settings.model->multiprocessors);
 }
 

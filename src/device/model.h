@@ -1,6 +1,8 @@
-/* The cards whose limits the CPU device can report, and how many blocks fit on one. */
+/* The cards whose limits the CPU device can report. */
 #ifndef HEDDLE_DEVICE_MODEL_H
 #define HEDDLE_DEVICE_MODEL_H
+
+#include "device/occupancy.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -12,7 +14,6 @@ enum {
     MODEL_GRID_WIDTH = INT32_MAX,
     MODEL_GRID_HEIGHT = 65535,      /* and depth */
     MODEL_BLOCK_SHARED = 48 * 1024, /* unless a kernel opts in to more */
-    MODEL_REGISTERS = 65536,
     MODEL_CONSTANT_MEMORY = 65536,
     MODEL_PARAMETER_SIZE = 32764,
     MODEL_GREATEST_PRIORITY = -5,
@@ -22,8 +23,6 @@ typedef struct {
     const char *name;
     int capability; /* 80 for 8.0 */
     int multiprocessors;
-    int threads, blocks, shared_kibibytes; /* of a multiprocessor */
-    int reserved_shared;                   /* bytes that each block takes besides its own */
     int gibibytes, cache_kibibytes;
     int megahertz, memory_megahertz, bus_bits;
     int double_ratio;
@@ -37,10 +36,6 @@ const Model *model_find(const char *name);
 /* The nearest priority that a stream can have. */
 int model_priority(int wanted);
 
-/* The most shared memory that a block can opt in to. */
-int model_most_shared(const Model *model);
-
-/* Blocks that one multiprocessor holds at once; 0 if such a block does not fit. */
-int model_resident_blocks(const Model *model, int threads, int registers, size_t shared);
+const Limits *model_limits(const Model *model);
 
 #endif

@@ -20,7 +20,6 @@ static const int common_attributes[CU_DEVICE_ATTRIBUTE_MAX] = {
     [ATTRIBUTE(TOTAL_CONSTANT_MEMORY)] = MODEL_CONSTANT_MEMORY,
     [ATTRIBUTE(WARP_SIZE)] = IR_WARP_SIZE,
     [ATTRIBUTE(MAX_PITCH)] = INT32_MAX,
-    [ATTRIBUTE(MAX_REGISTERS_PER_BLOCK)] = MODEL_REGISTERS,
     [ATTRIBUTE(TEXTURE_ALIGNMENT)] = 512,
     [ATTRIBUTE(GPU_OVERLAP)] = 1,
     [ATTRIBUTE(CAN_MAP_HOST_MEMORY)] = 1,
@@ -72,7 +71,6 @@ static const int common_attributes[CU_DEVICE_ATTRIBUTE_MAX] = {
     [ATTRIBUTE(STREAM_PRIORITIES_SUPPORTED)] = 1,
     [ATTRIBUTE(GLOBAL_L1_CACHE_SUPPORTED)] = 1,
     [ATTRIBUTE(LOCAL_L1_CACHE_SUPPORTED)] = 1,
-    [ATTRIBUTE(MAX_REGISTERS_PER_MULTIPROCESSOR)] = MODEL_REGISTERS,
     [ATTRIBUTE(MANAGED_MEMORY)] = 1,
     [ATTRIBUTE(CONCURRENT_MANAGED_ACCESS)] = 1,
     [ATTRIBUTE(COMPUTE_PREEMPTION_SUPPORTED)] = 1,
@@ -92,16 +90,19 @@ static const int common_attributes[CU_DEVICE_ATTRIBUTE_MAX] = {
 static int attribute_of(CUdevice device, CUdevice_attribute attribute)
 {
     const Model *model = settings.model;
+    const Limits *limits = model_limits(model);
     bool can_persist = model->capability >= 80;
     switch (attribute) {
     case ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR): return model->capability / 10;
     case ATTRIBUTE(COMPUTE_CAPABILITY_MINOR): return model->capability % 10;
     case ATTRIBUTE(MULTIPROCESSOR_COUNT): return model->multiprocessors;
-    case ATTRIBUTE(MAX_THREADS_PER_MULTIPROCESSOR): return model->threads;
-    case ATTRIBUTE(MAX_BLOCKS_PER_MULTIPROCESSOR): return model->blocks;
-    case ATTRIBUTE(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR): return model->shared_kibibytes * 1024;
-    case ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN): return model_most_shared(model);
-    case ATTRIBUTE(RESERVED_SHARED_MEMORY_PER_BLOCK): return model->reserved_shared;
+    case ATTRIBUTE(MAX_THREADS_PER_MULTIPROCESSOR): return limits->warps * IR_WARP_SIZE;
+    case ATTRIBUTE(MAX_BLOCKS_PER_MULTIPROCESSOR): return limits->blocks;
+    case ATTRIBUTE(MAX_REGISTERS_PER_BLOCK): return limits->block_registers;
+    case ATTRIBUTE(MAX_REGISTERS_PER_MULTIPROCESSOR): return limits->registers;
+    case ATTRIBUTE(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR): return limits->shared;
+    case ATTRIBUTE(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN): return limits->block_shared;
+    case ATTRIBUTE(RESERVED_SHARED_MEMORY_PER_BLOCK): return limits->reserved_shared;
     case ATTRIBUTE(CLOCK_RATE): return model->megahertz * 1000;
     case ATTRIBUTE(MEMORY_CLOCK_RATE): return model->memory_megahertz * 1000;
     case ATTRIBUTE(GLOBAL_MEMORY_BUS_WIDTH): return model->bus_bits;

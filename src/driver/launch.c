@@ -58,7 +58,8 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value)
 {
     DRIVER_TRY(check_function(&function));
-    int64_t room = (int64_t)model_most_shared(settings.model) - function->info->shared_size;
+    int64_t room =
+        (int64_t)model_limits(settings.model)->block_shared - function->info->shared_size;
     if (attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && value >= 0 && value <= room)
         function->most_dynamic_shared = value;
     else if (attribute == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT &&
@@ -295,8 +296,8 @@ static int resident_blocks(const Function *function, int threads, size_t dynamic
     if ((unsigned)threads > module_most_threads(function) ||
         dynamic_shared > (size_t)function->most_dynamic_shared)
         return 0;
-    return model_resident_blocks(settings.model, threads, FUNCTION_REGISTERS,
-                                 function->info->shared_size + dynamic_shared);
+    BlockNeeds needs = {threads, FUNCTION_REGISTERS, function->info->shared_size + dynamic_shared};
+    return occupancy_of(model_limits(settings.model), needs).blocks;
 }
 
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, CUfunction function,
@@ -317,7 +318,19 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction fun
                                                                 sharedBytes, CU_OCCUPANCY_DEFAULT);
 }
 
-/* Of the sizes that keep the most threads resident, the largest. */
+typedef struct {
+    const Function *function;
+    CUoccupancyB2DSize shared_of; /* or NULL */
+    size_t shared;
+} SizeQuestion;
+
+static int blocks_of_size(const void *context, int threads)
+{
+    const SizeQuestion *question = context;
+    return resident_blocks(question->function, threads,
+                           question->shared_of ? question->shared_of(threads) : question->shared);
+}
+
 CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *gridSize, int *blockSize,
                                                    CUfunction function,
                                                    CUoccupancyB2DSize sharedBytesOf,
@@ -327,19 +340,13 @@ CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *gridSize, int *blockSize
     DRIVER_TRY(function_for(gridSize, &function));
     if (!blockSize || blockSizeLimit < 0 || flags > CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE)
         return CUDA_ERROR_INVALID_VALUE;
-    int size = (int)module_most_threads(function), best_blocks = 0, best_size = 0;
-    if (blockSizeLimit && blockSizeLimit < size)
-        size = blockSizeLimit;
-    for (; size > 0; size = (size - 1) / IR_WARP_SIZE * IR_WARP_SIZE) {
-        int blocks =
-            resident_blocks(function, size, sharedBytesOf ? sharedBytesOf(size) : sharedBytes);
-        if (blocks * size > best_blocks * best_size) {
-            best_blocks = blocks;
-            best_size = size;
-        }
-    }
-    *gridSize = best_blocks * settings.model->multiprocessors;
-    *blockSize = best_size;
+    int most = (int)module_most_threads(function);
+    if (blockSizeLimit && blockSizeLimit < most)
+        most = blockSizeLimit;
+    SizeQuestion question = {function, sharedBytesOf, sharedBytes};
+    *blockSize = occupancy_best_size(most, blocks_of_size, &question);
+    *gridSize =
+        *blockSize ? blocks_of_size(&question, *blockSize) * settings.model->multiprocessors : 0;
     return CUDA_SUCCESS;
 }
 
