@@ -1,10 +1,7 @@
 // Launches from device code, and the runtime's other calls there. With an argument, one mistake.
-#include <cstdio>
-#include <cstring>
+#include "../runtime/check.h"
 
-static int failures;
-#define EXPECT(condition) \
-    ((condition) ? (void)0 : (void)(printf("line %d: %s\n", __LINE__, #condition), failures++))
+#include <cstring>
 
 __device__ int device_failures;
 #define HOLDS(condition) \
@@ -23,7 +20,7 @@ static void start()
 static int result(int index)
 {
     int value = -1;
-    EXPECT(cudaMemcpy(&value, data + index, sizeof value, cudaMemcpyDeviceToHost) == cudaSuccess);
+    CHECK(cudaMemcpy(&value, data + index, sizeof value, cudaMemcpyDeviceToHost) == cudaSuccess);
     return value;
 }
 
@@ -81,9 +78,9 @@ static void test_order()
     append<<<1, 1>>>(data, 7);
     events<<<1, 1>>>(data + 1);
     again<<<1, 1>>>(data + 2, 3000);
-    EXPECT(result(0) == 1234567);
-    EXPECT(result(1) == 12345678);
-    EXPECT(result(2) == 3000);
+    CHECK(result(0) == 1234567);
+    CHECK(result(1) == 12345678);
+    CHECK(result(2) == 3000);
 }
 
 // ---- Arguments, and many parents ----
@@ -124,9 +121,9 @@ static void test_many()
     start();
     rows<<<dim3(50, 3), 48>>>(data);
     tree<<<2, 2>>>(data + ROOM - 1, 5);
-    EXPECT(result(0) == 1012);
-    EXPECT(result(149 * 48 + 47) == 1000 + 3 * (2 + 94 + 30));
-    EXPECT(result(ROOM - 1) == 4096);
+    CHECK(result(0) == 1012);
+    CHECK(result(149 * 48 + 47) == 1000 + 3 * (2 + 94 + 30));
+    CHECK(result(ROOM - 1) == 4096);
 }
 
 // ---- Waiting ----
@@ -190,12 +187,12 @@ static void test_waiting()
 {
     start();
     poll_for_child<<<1, 1>>>(data);
-    EXPECT(result(2) == 1);
+    CHECK(result(2) == 1);
 #ifdef __HEDDLE__
     sums<<<100, 8>>>(data);
-    EXPECT(result(99 * 8) == 28 + 8 * 99);
+    CHECK(result(99 * 8) == 28 + 8 * 99);
     fibonacci<<<1, 1>>>(data, 12);
-    EXPECT(result(0) == 144);
+    CHECK(result(0) == 144);
 #endif
 }
 
@@ -249,7 +246,7 @@ static void test_calls()
     const int expected[] = {0, 7, 0x01010101, 7, 0x02020202, 0x01010101,
                             0, 0, 0,          0, 0x02020202, 0x02020202};
     for (int i = 0; i < 12; i++)
-        EXPECT(result(i) == expected[i]);
+        CHECK(result(i) == expected[i]);
     int processors;
     cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0);
     questions<<<1, 1>>>(processors);
@@ -319,10 +316,10 @@ static void make_mistake(const char *which)
     if (!strcmp(which, "refused")) {
         refused<<<1, 64>>>(data);
         endless<<<1, 1>>>(data + 64);
-        EXPECT(result(0) == 1 && result(33) == 0 && result(63) == 1 && result(64) == 2048);
+        CHECK(result(0) == 1 && result(33) == 0 && result(63) == 1 && result(64) == 2048);
     } else if (!strcmp(which, "wild")) {
         wild<<<1, 1>>>(data);
-        EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
+        CHECK(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
     } else if (!strcmp(which, "races")) {
         too_soon<<<1, 64>>>(data);
         no_barrier<<<1, 64>>>(data);
@@ -344,5 +341,5 @@ int main(int count, char **arguments)
     int on_device = 0;
     cudaError_t error = cudaMemcpyFromSymbol(&on_device, device_failures, sizeof on_device);
     cudaFree(data);
-    return failures || on_device || (error && count == 1);
+    return on_device || (error && count == 1);
 }
