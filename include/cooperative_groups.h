@@ -8,4 +8,13 @@
 #include "heddle/groups/partitions.h"
 #endif
 
+/* NVIDIA's header brings these in, and programs count on it. */
+#include <cfloat>
+#include <climits>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <ctime>
+
 #endif

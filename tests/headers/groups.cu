@@ -116,6 +116,8 @@ static __device__ void copies(cg::thread_block block, const char *source)
 
 alignas(16) static __device__ char text[1600];
 
+static_assert(FLT_MAX > UINT32_MAX, "come with the header");
+
 static __global__ void checks()
 {
     __shared__ cg::block_tile_memory<THREADS> room;

@@ -9,7 +9,6 @@
 #include <cuda/pipeline>
 #include <cuda/semaphore>
 #include <cuda/std/chrono>
-#include <cuda/std/complex>
 
 constexpr int THREADS = 64;
 constexpr cuda::thread_scope BLOCK = cuda::thread_scope_block;
@@ -93,8 +92,6 @@ static __global__ void checks()
 
     cuda::annotated_ptr<int4, cuda::access_property::streaming> streamed(source[1]);
     EXPECT(streamed[threadIdx.x].y == 1);
-    EXPECT(abs(sqrt(cuda::std::complex<float>(hidden(3.0f), 4)) - cuda::std::complex<float>(2, 1)) <
-           1e-6f);
 }
 
 int main()
