@@ -8,6 +8,7 @@
 #include "heddle/groups/partitions.h"
 #endif
 
+#ifdef __cplusplus
 /* NVIDIA's header brings these in, and programs count on it. */
 #include <cfloat>
 #include <climits>
@@ -16,5 +17,6 @@
 #include <cstdio>
 #include <cstring>
 #include <ctime>
+#endif
 
 #endif
