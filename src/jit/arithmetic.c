@@ -215,12 +215,24 @@ static Term float_operand(Llvm *llvm, const IrValue *operand)
     return llvm_as_float(llvm, llvm_operand(llvm, operand));
 }
 
+/* Seeing a 1 or a 0, LLVM would leave an operation out, and with it the flushing of an operand. */
+static void hide_operands(Llvm *llvm, const IrValue *value, Term *in)
+{
+    if (value->type.bits != 32 || value->op < IR_FADD || value->op > IR_FMA)
+        return;
+    const char *fence = arena_format(llvm->arena, "arithmetic.fence.%s", llvm_suffix(llvm, in[0]));
+    for (uint32_t i = 0; i < value->count; i++)
+        in[i] = llvm_intrinsic(llvm, in[i], fence, 1, &in[i]);
+}
+
 Term llvm_lanewise(Llvm *llvm, const IrValue *value)
 {
     Term in[3] = {{0}};
     for (uint32_t i = 0; i < value->count; i++)
         in[i] = ir_op_is(value->op, OP_FLOAT) ? float_operand(llvm, value->operands[i])
                                               : llvm_operand(llvm, value->operands[i]);
+    if (llvm->flushes)
+        hide_operands(llvm, value, in);
     Term result = compute(llvm, value, in);
     llvm->floats[value->id] = result.is_float ? result.name : NULL;
     return llvm_as_integer(llvm, result);

@@ -134,37 +134,13 @@ static bool is_arithmetic(const IrValue *value)
            value->op == IR_FDIV || value->op == IR_FMA || value->op == IR_FSQRT;
 }
 
-static bool is_neutral(const IrValue *user, const IrValue *operand)
-{
-    if (!ir_is_constant(operand))
-        return false;
-    double number = ir_number(operand->imm, 32);
-    if (user->op == IR_FADD || user->op == IR_FSUB)
-        return number == 0 && (user->op == IR_FSUB || signbit(number));
-    return fabs(number) == 1;
-}
-
-/* The back end may leave out a multiplication by 1, and with it the flush of the other operand. */
-static bool may_vanish(const IrValue *user)
-{
-    for (uint32_t i = 0; i < user->count && i < 2; i++) {
-        const IrValue *operand = user->operands[i];
-        operand = is_flush(operand) ? operand->operands[2] : operand;
-        bool chooses = operand->op == IR_PHI || operand->op == IR_SELECT;
-        for (uint32_t j = 0; j < (chooses ? operand->count : 1); j++)
-            if (is_neutral(user, chooses ? operand->operands[j] : operand))
-                return true;
-    }
-    return false;
-}
-
 void simd_drop_flushes(Unit *unit)
 {
     UNIT_EACH_VALUE (value, unit) {
         if (is_flush(value) && is_arithmetic(value->operands[2]))
             ir_replace(value, value->operands[2]);
         bool compares = ir_op_is(value->op, OP_FLOAT) && ir_op_is(value->op, OP_COMPARES);
-        if (compares || (is_arithmetic(value) && !may_vanish(value)))
+        if (compares || is_arithmetic(value))
             for (uint32_t i = 0; i < value->count; i++)
                 if (is_flush(value->operands[i]))
                     value->operands[i] = value->operands[i]->operands[2];
