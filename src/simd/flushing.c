@@ -134,6 +134,16 @@ static bool is_arithmetic(const IrValue *value)
            value->op == IR_FDIV || value->op == IR_FMA || value->op == IR_FSQRT;
 }
 
+static IrValue *before_flush(const Unit *unit, IrValue *user, IrValue *operand)
+{
+    if (is_flush(operand))
+        return operand->operands[2];
+    if ((operand->op != IR_FNEG && operand->op != IR_FABS) || !is_flush(operand->operands[0]))
+        return operand;
+    IrBuilder builder = {unit->source, user->block, user, operand->location};
+    return ir_unary(&builder, operand->op, operand->operands[0]->operands[2]);
+}
+
 void simd_drop_flushes(Unit *unit)
 {
     UNIT_EACH_VALUE (value, unit) {
@@ -142,8 +152,7 @@ void simd_drop_flushes(Unit *unit)
         bool compares = ir_op_is(value->op, OP_FLOAT) && ir_op_is(value->op, OP_COMPARES);
         if (compares || is_arithmetic(value))
             for (uint32_t i = 0; i < value->count; i++)
-                if (is_flush(value->operands[i]))
-                    value->operands[i] = value->operands[i]->operands[2];
+                value->operands[i] = before_flush(unit, value, value->operands[i]);
     }
     ir_apply_replacements(unit->source);
     ir_optimise(unit->source);
