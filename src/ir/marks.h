@@ -29,4 +29,7 @@ typedef enum {
     IR_MARK_BARRIER,     /* an mbarrier is made at this generic address */
 } IrMark;
 
+/* The bit of an mbarrier's word that tells its phase. */
+enum { IR_MBARRIER_PHASE_AT = 40 };
+
 #endif

@@ -140,7 +140,7 @@ void ptx_expand_atomic(PtxInstruction *in)
  * An mbarrier holds the arrivals still pending, those expected in each phase, the phase, and the
  * bytes copied less those expected. The last may be negative, so it comes at the top.
  */
-enum { COUNT_BITS = 20, EXPECTED_AT = 20, PHASE_AT = 40, BYTES_AT = 41 };
+enum { COUNT_BITS = 20, EXPECTED_AT = 20, PHASE_AT = IR_MBARRIER_PHASE_AT, BYTES_AT };
 
 static IrValue *barrier_count(IrBuilder *builder, IrValue *state, unsigned position)
 {

@@ -11,6 +11,8 @@
  */
 #include "tools/check/grid.h"
 
+#include "ir/marks.h"
+
 enum { NARROW, WIDE };
 
 static Sync *sync_of(Block *block, const InterpWarp *warp, uint32_t lane)
@@ -131,16 +133,18 @@ void sync_add_barrier(const InterpGroup *group)
 
 /*
  * Where an address keeps what is published there. An mbarrier and the grid's barrier have a place
- * for each phase, which their top bit tells, and a reader gets the phase that is over. Otherwise a
- * thread that wakes late would learn of arrivals at the next one, and miss the races before them.
+ * for each phase, which one of their bits tells, and a reader gets the phase that is over.
+ * Otherwise a thread that wakes late would learn of arrivals at the next one, and miss the races
+ * before them.
  */
 static uint64_t release_key(const Block *block, uint64_t address, bool reads)
 {
     uint64_t workspace = block->machine->launch->grid_workspace;
-    size_t size = workspace && address == workspace + sizeof(uint32_t) ? sizeof(uint32_t)
-                  : map_find(&block->phased, address)                  ? sizeof(uint64_t)
-                                                                       : 0;
-    return size ? address + ((((const int8_t *)address)[size - 1] < 0) != reads) : address;
+    if (workspace && address == workspace + sizeof(uint32_t))
+        return address + ((*(const int32_t *)address < 0) != reads);
+    if (map_find(&block->phased, address))
+        return address + ((*(const uint64_t *)address >> IR_MBARRIER_PHASE_AT & 1) != reads);
+    return address;
 }
 
 static void observe(const Access *access, uint32_t lane, unsigned widest, bool acquires)
