@@ -45,9 +45,11 @@ static void write_xml(FILE *stream, const FieldGrid *grid, const Field *fields, 
             "<?xml version=\"1.0\"?>\n"
             "<VTKFile type=\"ImageData\" version=\"1.0\" byte_order=\"LittleEndian\" "
             "header_type=\"UInt64\">\n"
-            "<ImageData WholeExtent=\"%s\" Origin=\"0 0 0\" Spacing=\"%.17g %.17g %.17g\">\n"
+            "<ImageData WholeExtent=\"%s\" Origin=\"%.17g %.17g %.17g\" "
+            "Spacing=\"%.17g %.17g %.17g\">\n"
             "<Piece Extent=\"%s\">\n<PointData Scalars=\"%s\">\n",
-            extent, grid->spacing, grid->spacing, grid->spacing, extent, fields[0].name);
+            extent, grid->origin, grid->origin, grid->origin, grid->spacing, grid->spacing,
+            grid->spacing, extent, fields[0].name);
     size_t offset = 0;
     for (const Field *field = fields; field < fields + count; field++) {
         fprintf(stream,
@@ -81,9 +83,10 @@ static void write_legacy(FILE *stream, const FieldGrid *grid, const Field *field
     const size_t *size = grid->size;
     fprintf(stream,
             "# vtk DataFile Version 3.0\n%s\nBINARY\nDATASET STRUCTURED_POINTS\n"
-            "DIMENSIONS %zu %zu %zu\nORIGIN 0 0 0\nSPACING %.17g %.17g %.17g\nPOINT_DATA %zu\n",
-            app_name(), size[0], size[1], size[2], grid->spacing, grid->spacing, grid->spacing,
-            size[0] * size[1] * size[2]);
+            "DIMENSIONS %zu %zu %zu\nORIGIN %.17g %.17g %.17g\n"
+            "SPACING %.17g %.17g %.17g\nPOINT_DATA %zu\n",
+            app_name(), size[0], size[1], size[2], grid->origin, grid->origin, grid->origin,
+            grid->spacing, grid->spacing, grid->spacing, size[0] * size[1] * size[2]);
     for (const Field *field = fields; field < fields + count; field++) {
         fprintf(stream,
                 field->components == 3 ? "VECTORS %s %s\n"

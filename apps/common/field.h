@@ -14,8 +14,8 @@ typedef struct {
 } Field;
 
 typedef struct {
-    size_t size[3]; /* x, y, z */
-    double spacing;
+    size_t size[3];         /* x, y, z */
+    double spacing, origin; /* along each axis */
 } FieldGrid;
 
 size_t field_type_size(FieldType type);

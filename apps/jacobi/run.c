@@ -37,7 +37,7 @@ static void write_outputs(const Run *run)
     const GridShape *shape = &run->grid.shape;
     void *values = grid_get(&run->grid, run->grid.current);
     const Field field = {"u", shape->type, 1, values};
-    const FieldGrid points = {{shape->columns, shape->rows, 1}, run->spacing};
+    const FieldGrid points = {{shape->columns, shape->rows, 1}, run->spacing, 0};
     for (int i = 0; i < run->outputs.count; i++) {
         const char *path = run->outputs.items[i];
         switch (format_of(path)) {

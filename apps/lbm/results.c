@@ -87,7 +87,7 @@ static void write_vtk(Flow *flow, const char *path)
             velocity[3 * i + (size_t)axis] = node.velocity[axis];
     }
     FieldGrid grid = {
-        {(size_t)problem->size[0], (size_t)problem->size[1], (size_t)problem->size[2]}, 1};
+        {(size_t)problem->size[0], (size_t)problem->size[1], (size_t)problem->size[2]}, 1, 0.5};
     Field fields[] = {{"density", FIELD_DOUBLE, 1, density},
                       {"velocity", FIELD_DOUBLE, 3, velocity},
                       {"pressure", FIELD_DOUBLE, 1, pressure},

@@ -58,6 +58,7 @@ test_lbm_sides() {
     lbm box.txt 'top=moving 0.04' --out couette
     sed 1d couette/centreline.csv >u
     near 1e-10 u 0 0.125 0.375 0.625 0.875 1
+    grep -qa 'WholeExtent="0 3 0 3 0 0" Origin="0.5 0.5 0.5"' couette/flow.vti
     # Above a slip side lies the mirror image: half a parabola, exact at this tau.
     lbm box.txt top=slip tau=0.9330127018922193 'force=2.886751345948129e-5 0' --out film
     sed 1d film/centreline.csv >u
