@@ -4,6 +4,7 @@
 #include <cuda_gl_interop.h>
 #include <dlfcn.h>
 #include <nvToolsExtCuda.h>
+#include <nvtx3/nvtx3.hpp>
 #include <thread>
 
 #include "check.h"
@@ -305,8 +306,34 @@ static void plugin()
     EQUAL(read_counter(), 8);
 }
 
+struct Solver {
+    static constexpr const char *name = "solver";
+};
+
+static int depth(nvtxDomainHandle_t domain)
+{
+    nvtxDomainRangePushEx(domain, nullptr);
+    return nvtxDomainRangePop(domain);
+}
+
+static void scoped_ranges()
+{
+    NVTX3_FUNC_RANGE();
+    const nvtx3::event_attributes event{nvtx3::rgb{1, 2, 3}, "first", nvtx3::payload{7}, "second"};
+    EQUAL(event.get()->color, 0xff010203);
+    EQUAL(event.get()->payload.iValue, 7);
+    CHECK(!strcmp(event.get()->message.ascii, "first"));
+    nvtx3::scoped_range inner{std::string("inner"), nvtx3::category{2}};
+    nvtx3::scoped_range_in<Solver> apart{event};
+    nvtx3::unique_range loose{nvtx3::registered_string{"loose"}}, moved = std::move(loose);
+    nvtx3::mark(L"here");
+    EQUAL(depth(nullptr), 2);
+    EQUAL(depth(nvtx3::domain::get<Solver>()), 1);
+}
+
 static void ranges()
 {
+    scoped_ranges();
     nvtxNameCuDeviceA(0, "first");
     EQUAL(nvtxRangePushA("outer"), 0);
     EQUAL(nvtxRangePushW(L"inner"), 1);

@@ -13,6 +13,11 @@
 #define CCCL_DISABLE_NVTX
 #endif
 
+/* CCCL would take these types from NVIDIA's headers, where those lie in a system folder. */
+#ifndef CCCL_DISABLE_NVFP6_SUPPORT
+#define CCCL_DISABLE_NVFP6_SUPPORT
+#endif
+
 #pragma push_macro("__NVCC__")
 #undef __NVCC__
 #include_next <cuda/std/__cccl/compiler.h>
