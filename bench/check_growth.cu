@@ -14,7 +14,7 @@ __global__ void saxpy(const int *in, int *out)
     out[i] += 3 * in[i];
 }
 
-__global__ void stencil(const int *in, int *out)
+template <class T> __global__ void stencil(const T *in, T *out)
 {
     int i = blockIdx.x * BLOCK + threadIdx.x;
     if (i && i + 1 < gridDim.x * BLOCK)
@@ -59,12 +59,14 @@ __global__ void last_block(int *values, int *out)
 static const struct {
     const char *name;
     void *kernel;
+    size_t element;
     bool has_long_output;
-} kernels[] = {{"saxpy", (void *)saxpy, true},
-               {"stencil", (void *)stencil, true},
-               {"reduce", (void *)reduce, false},
-               {"histogram", (void *)histogram, false},
-               {"last_block", (void *)last_block, false}};
+} kernels[] = {{"saxpy", (void *)saxpy, sizeof(int), true},
+               {"stencil", (void *)stencil<int>, sizeof(int), true},
+               {"byte_stencil", (void *)stencil<char>, 1, true},
+               {"reduce", (void *)reduce, sizeof(int), false},
+               {"histogram", (void *)histogram, sizeof(int), false},
+               {"last_block", (void *)last_block, sizeof(int), false}};
 
 int main(int count, char **arguments)
 {
@@ -72,8 +74,8 @@ int main(int count, char **arguments)
         if (count != 3 || strcmp(row.name, arguments[1]) != 0)
             continue;
         size_t threads = strtoul(arguments[2], nullptr, 10);
-        size_t sizes[] = {threads * sizeof(int),
-                          (row.has_long_output ? threads : BINS) * sizeof(int)};
+        size_t sizes[] = {threads * row.element,
+                          (row.has_long_output ? threads : BINS) * row.element};
         void *arrays[2], *parameters[] = {&arrays[0], &arrays[1]};
         clock_t start = clock();
         for (int i = 0; i < 2; i++) {

@@ -50,7 +50,7 @@ typedef struct {
     const InterpStep *step;
     const char *stack;
     Use use;
-    bool is_guess, is_wait; /* see idioms.c */
+    bool is_guess, is_wait, is_observer; /* see idioms.c */
 } Site;
 
 /* The latest accesses to each byte of some memory; see races.c. */

@@ -1,4 +1,4 @@
-/* Two idioms that the rules for races would count as faults, known by where a loaded value goes. */
+/* What the rules for races need to know of an access, from where its value goes. */
 #include "tools/check/grid.h"
 
 enum { MOST_DEPTH = 6 };
@@ -15,12 +15,19 @@ static bool comes_from(const IrValue *value, const IrValue *load, unsigned depth
     return false;
 }
 
-/* A loop around atomicCAS starts from a plain read, which does no harm if it is stale. */
+static bool reads_ahead(const InterpStep *load, const InterpStep *swap)
+{
+    return load < swap && load->value->operands[0] == swap->value->operands[0] &&
+           load->value->imm == swap->value->imm;
+}
+
+/* A plain read that atomicCAS tests again does no harm if it is stale. */
 static void find_guesses(Grid *grid, const InterpStep *swap)
 {
     for (Site *site = grid->sites.items + 1; site < grid->sites.items + grid->sites.count; site++)
         if (site->use == USE_READ &&
-            comes_from(swap->value->operands[1], site->step->value, MOST_DEPTH, true)) {
+            (reads_ahead(site->step, swap) ||
+             comes_from(swap->value->operands[1], site->step->value, MOST_DEPTH, true))) {
             site->use = USE_STRONG_READ;
             site->is_guess = true;
         }
@@ -36,9 +43,9 @@ static bool decides_exit(const InterpStep *load, const InterpStep *steps, uint32
     return false;
 }
 
-static bool is_volatile_load(const InterpStep *step)
+static bool is_strong_load(const InterpStep *step)
 {
-    return step->op == IR_LOAD && step->value->access.order == IR_ORDER_VOLATILE;
+    return step->op == IR_LOAD && step->value->access.order != IR_ORDER_PLAIN;
 }
 
 /* The compiler copies a loop's test in front of it, with the same place in the source. */
@@ -46,27 +53,43 @@ static void mark_wait(Grid *grid, IrLocation place)
 {
     for (Site *site = grid->sites.items + 1; site < grid->sites.items + grid->sites.count; site++) {
         IrLocation other = site->step->value->location;
-        site->is_wait |= is_volatile_load(site->step) && other.file == place.file &&
+        site->is_wait |= is_strong_load(site->step) && other.file == place.file &&
                          other.line == place.line && other.column == place.column;
     }
 }
 
-/* A volatile variable that a loop waits for is a flag, and as good as atomic. */
+/* What a loop waits for is a flag. */
 static void find_waits(Grid *grid, uint32_t repeat)
 {
     const InterpStep *steps = grid->program->steps;
     for (const InterpStep *step = steps + steps[repeat].header; step < steps + repeat; step++)
-        if (is_volatile_load(step) && decides_exit(step, steps, repeat))
+        if (is_strong_load(step) && decides_exit(step, steps, repeat))
             mark_wait(grid, step->value->location);
+}
+
+/* An atomic whose result is used has seen all that came before it at its address. */
+static void find_observers(Grid *grid)
+{
+    Map used = {0};
+    for (uint32_t i = 0; i < grid->kernel->functions.count; i++)
+        IR_EACH_BLOCK (block, grid->kernel->functions.items[i])
+            IR_EACH_VALUE (value, block)
+                for (uint32_t k = 0; k < value->count; k++)
+                    if (value->operands[k]->op == IR_ATOMIC)
+                        map_enter(&used, (uintptr_t)value->operands[k]);
+    for (Site *site = grid->sites.items + 1; site < grid->sites.items + grid->sites.count; site++)
+        site->is_observer = map_find(&used, (uintptr_t)site->step->value);
+    map_clear(&used);
 }
 
 void idioms_find(Grid *grid)
 {
+    find_observers(grid);
     for (uint32_t index = 0; index < grid->program->step_count; index++) {
         const InterpStep *step = &grid->program->steps[index];
         if (step->op == IR_ATOMIC && step->value->access.atomic == IR_ATOMIC_CAS)
             find_guesses(grid, step);
-        else if (step->op == INTERP_REPEAT && grid->compares_strong)
+        else if (step->op == INTERP_REPEAT)
             find_waits(grid, index);
     }
 }

@@ -28,9 +28,10 @@ typedef struct {
     const Block *block;
     const Warp *warp;
     Use use;
-    unsigned rivals; /* a bit for each plane that may conflict */
-    uint64_t stamp;  /* of lane 0 */
-    uint64_t who;    /* the mask of a stamp's block and thread */
+    bool is_observer; /* what comes after it comes after the earlier atomics there too */
+    unsigned rivals;  /* a bit for each plane that may conflict */
+    uint64_t stamp;   /* of lane 0 */
+    uint64_t who;     /* the mask of a stamp's block and thread */
 } Visit;
 
 IR_INLINE uint64_t get(const void *plane, bool is_wide, size_t cell)
@@ -269,6 +270,8 @@ IR_INLINE void keep_stamp(const Visit *visit, CellPage *page, bool is_wide, size
     bool reads = !(visit->use & USE_WRITE);
     uint64_t low = get(planes[0], is_wide, cell),
              high = planes[1] ? get(planes[1], is_wide, cell) : 0;
+    if (visit->is_observer)
+        low = high = 0;
     if (high && is_ordered(visit, high, own, reads))
         high = 0;
     if (low && is_ordered(visit, low, own, reads)) {
@@ -288,6 +291,18 @@ IR_INLINE void keep_stamp(const Visit *visit, CellPage *page, bool is_wide, size
         put(planes[1], is_wide, cell, high);
 }
 
+/* Whether a plain access follows a loop that waited for the cell, and so has seen its flag set. */
+static bool has_waited(const Visit *visit, const CellPage *page, size_t cell, uint64_t own)
+{
+    for (unsigned i = 0; i < 2 && !(visit->use & USE_STRONG_READ); i++) {
+        const void *plane = page->planes[2 * USE_STRONG_READ + i];
+        uint64_t stamp = plane ? get(plane, page->is_wide, cell) : 0;
+        if (stamp && races_site(visit->grid, stamp)->is_wait && is_ordered(visit, stamp, own, true))
+            return true;
+    }
+    return false;
+}
+
 /* Takes the lanes at the front of `lanes` that are in one page, and returns the rest. */
 IR_INLINE uint32_t visit_page(const Visit *given, CellPage *page, bool is_wide, uint32_t lanes,
                               const uint64_t *places, uint64_t start, uint32_t size)
@@ -305,7 +320,8 @@ IR_INLINE uint32_t visit_page(const Visit *given, CellPage *page, bool is_wide, 
         for (size_t cell = offset >> shift; cell < (offset + size) >> shift; cell++) {
             EACH_LANE (plane, rivals) {
                 uint64_t stamp = get(page->planes[plane], is_wide, cell);
-                if (stamp && !is_ordered(&visit, stamp, own, !(plane / 2 & USE_WRITE)))
+                if (stamp && !is_ordered(&visit, stamp, own, !(plane / 2 & USE_WRITE)) &&
+                    (plane / 2 != USE_STRONG_WRITE || !has_waited(given, page, cell, own)))
                     judge(given, lane, stamp);
             }
             keep_stamp(&visit, page, is_wide, cell, own);
@@ -323,6 +339,7 @@ static Visit start_visit(const Block *block, uint32_t site, uint32_t first_threa
                    .block = block,
                    .warp = &block->warps[first_thread / IR_WARP_SIZE],
                    .use = grid->sites.items[site].use,
+                   .is_observer = grid->sites.items[site].is_observer,
                    .stamp = time << grid->time_shift | (uint64_t)site << grid->site_shift |
                             block->number << grid->block_shift | first_thread,
                    .who = ir_ones(grid->site_shift)};

@@ -102,6 +102,21 @@ __global__ void shared_flag(int *memory)
     turn = threadIdx.x + 1;
 }
 
+__global__ void last_one_resets(int *memory)
+{
+    if (atomicInc((unsigned *)memory, ~0U) == gridDim.x * blockDim.x - 1)
+        *memory = 0;
+    if (threadIdx.x)
+        return;
+    if (blockIdx.x) {
+        atomicExch(memory + 1, 1);
+        return;
+    }
+    while (!((volatile int *)memory)[1]) {
+    }
+    memory[1] = 0;
+}
+
 __global__ void append(int *memory)
 {
     cg::coalesced_group odd = cg::coalesced_threads();
@@ -117,7 +132,7 @@ __global__ void append(int *memory)
 __global__ void hash_table(int *memory)
 {
     int key = 1 + blockIdx.x * blockDim.x + threadIdx.x, slot = key * 7 % 128;
-    while (atomicCAS(memory + slot, 0, key))
+    while (memory[slot] || atomicCAS(memory + slot, 0, key))
         slot = (slot + 1) % 128;
     memory[128 + slot] = key;
 }
@@ -227,6 +242,18 @@ __global__ void barrier_copy(int *memory)
         memory[blockIdx.x * 64 + threadIdx.x] = values[63 - threadIdx.x] + 1;
         barrier.arrive_and_wait();
     }
+}
+
+__global__ void split_barrier(int *memory)
+{
+    __shared__ int values[64];
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    if (!threadIdx.x)
+        init(&barrier, 64);
+    __syncthreads();
+    values[threadIdx.x] = 1;
+    barrier.wait(barrier.arrive());
+    memory[blockIdx.x * 64 + threadIdx.x] = values[63 - threadIdx.x];
 }
 
 __global__ void pipeline_copy(int *memory)
@@ -377,33 +404,13 @@ int main()
 {
     int *memory;
     cudaMalloc(&memory, 2048);
-    for (auto kernel : {swap_loop,
-                        neighbouring_bytes,
-                        same_flag,
-                        shared_lock,
-                        ticket_lock,
-                        chain_of_blocks,
-                        shared_flag,
-                        append,
-                        hash_table,
-                        discarded_lanes,
-                        unused_upper_lanes,
-                        discarded_maximum,
-                        two_halves,
-                        uniform_branches,
-                        tiles,
-                        whole_grid,
-                        group_copy,
-                        barrier_copy,
-                        pipeline_copy,
-                        named_barrier,
-                        from_one,
-                        rebased,
-                        objects,
-                        partly_set,
-                        masked_word,
-                        cast_registers,
-                        set_when_used}) {
+    for (auto kernel :
+         {swap_loop,       neighbouring_bytes, same_flag,         shared_lock,  ticket_lock,
+          chain_of_blocks, shared_flag,        last_one_resets,   append,       hash_table,
+          discarded_lanes, unused_upper_lanes, discarded_maximum, two_halves,   uniform_branches,
+          tiles,           whole_grid,         group_copy,        barrier_copy, split_barrier,
+          pipeline_copy,   named_barrier,      from_one,          rebased,      objects,
+          partly_set,      masked_word,        cast_registers,    set_when_used}) {
         void *arguments[] = {&memory};
         cudaMemset(memory, 0, 2048);
         cudaLaunchCooperativeKernel((void *)kernel, 2, 64, arguments, 1024);

@@ -208,7 +208,8 @@ __global__ void waits_for_too_few(const int *in, int *out)
 __global__ void read_total_early(int *total, int *out)
 {
     atomicAdd(total, 1);
-    out[blockIdx.x] = *total; // <- race
+    if (blockIdx.x == gridDim.x - 1)
+        *out = *total; // <- race
 }
 
 __global__ void volatile_counter(volatile int *counter, int *out)
