@@ -10,7 +10,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { Q = 19, LINE = 32, HUGE_PAGE = 2 << 20 };
+enum { Q = 19, LINE = 32, STAGGER = (16 * 32 + 6) * LINE, HUGE_PAGE = 2 << 20 };
 static const float omega = 1 / 0.8F;
 static const double speed = 0.02;
 
@@ -147,7 +147,7 @@ int main(int argc, char **argv)
               stderr);
         return 2;
     }
-    LbmGrid grid = {{n, n, n}, {n, n, n}, n, Q, 1, n * n * n + 6L * LINE};
+    LbmGrid grid = {{n, n, n}, {n, n, n}, n, Q, 1, n * n * n + STAGGER};
     float *populations = create_populations(&grid);
     double start = seconds();
     for (long step = 0; step < steps; step++) {

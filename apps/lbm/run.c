@@ -133,6 +133,8 @@ void run_continue(Run *run)
         run->seconds += seconds;
         run->timed_steps += (double)steps;
         run->batch = (int)fmax(1, fmin(fmin(4.0 * run->batch, 1e4), 0.1 * (double)steps / seconds));
+    } else {
+        progress_start("Stepping");
     }
     if (run->failed_step)
         return;

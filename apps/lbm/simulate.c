@@ -246,7 +246,6 @@ static void save(const Run *run, Checkpoint *checkpoint)
 static bool run_to_end(Run *run, Checkpoint *checkpoint)
 {
     checkpoint_catch_signals();
-    progress_start("Stepping");
     write_frame_if_due(run);
     while (!run_is_over(run)) {
         run_continue(run);

@@ -38,7 +38,6 @@ static bool quick;
 
 static Run *finish(Run *run)
 {
-    progress_start("Stepping");
     while (!run_is_over(run))
         run_continue(run);
     progress_clear();
