@@ -148,8 +148,8 @@ static void show_progress(Report *report, const char *folder)
     }
     if (busy)
         fprintf(stderr,
-                "\033[Kheddle: checking %.24s, block %" PRIu64 " of %" PRIu64 "; %" PRIu64
-                " launches; %s\r",
+                "\033[Kheddle: checking %.24s, block %" PRIu64 " of %" PRIu64 ", launch %" PRIu64
+                "; %s\r",
                 busy->kernel, busy->blocks_done + 1, (uint64_t)busy->blocks, launches,
                 findings ? "has findings" : "clean so far");
     else

@@ -190,8 +190,9 @@ static void print_unseen(const Report *report, FILE *out)
         const Place *place = report->findings.items[i].places.items;
         lacks_lines |= !place->frames.count || !place->frames.items->line;
     }
-    if (lacks_lines && !is_first)
-        fputs("heddle: for source lines, build with that flag, or with -g -lineinfo\n", out);
+    if (lacks_lines)
+        fputs("heddle: for source lines, build host code with -g and device code with -lineinfo\n",
+              out);
 }
 
 static const char *plural(uint64_t count, const char *ending)
