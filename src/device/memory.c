@@ -117,6 +117,14 @@ bool memory_find(uintptr_t address, Allocation *allocation)
     return found;
 }
 
+bool memory_holds(uintptr_t address)
+{
+    pthread_mutex_lock(&lock);
+    bool found = record_at(address) != NULL;
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
 static void drop(Record *record, bool with_context)
 {
     TOOL_TELL(freed, &record->allocation, with_context);

@@ -47,6 +47,9 @@ CUresult memory_register(Allocation *allocation);
 /* Copies out the allocation that holds `address`. */
 bool memory_find(uintptr_t address, Allocation *allocation);
 
+/* Whether a kernel may use the address. A free that still waits in a stream does not forbid it. */
+bool memory_holds(uintptr_t address);
+
 /* False if it is gone already. No work may be using it. */
 bool memory_free(const Allocation *allocation);
 void memory_free_all(const Context *context);

@@ -110,7 +110,7 @@ bool pointers_find(const IrKernel *kernel, Pointers *pointers)
 /* What is not mapped faults by itself, and is more often an offset than an address. */
 static bool is_hosts(uint64_t address)
 {
-    if (address < LEAST_ADDRESS || pages_cover(address) || memory_find(address, &(Allocation){0}))
+    if (address < LEAST_ADDRESS || pages_cover(address) || memory_holds(address))
         return false;
     return msync((void *)(address - (address % (uint64_t)getpagesize())), 1, MS_ASYNC) == 0;
 }

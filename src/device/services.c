@@ -78,7 +78,7 @@ static bool allows(const IrLaunch *launch, uint64_t address)
     if (address < FIRST_PAGES) /* it faults by itself, and is then called a null pointer */
         return true;
     guard_hold();
-    bool known = memory_find(address, &(Allocation){0});
+    bool known = memory_holds(address);
     guard_release();
     return known;
 }
