@@ -73,7 +73,9 @@ test_options_files() {
 }
 
 test_flags_that_only_gcc_has() {
-    echo '__global__ void k() { printf("ran\n"); } int main() { k << <1, 1>> >(); cudaDeviceSynchronize(); }' >a.cu
+    cat >a.cu <<'END'
+__global__ void k() { printf("ran\n"); } int main() { k << <1, 1>> >(); cudaDeviceSynchronize(); }
+END
     heddle cc -c a.cu -Xcompiler -fext-numeric-literals,-mno-push-args,-fno-rtti \
         -Xcompiler -flto=auto,-fdiagnostics-color=always 2>notes
     cat notes

@@ -127,7 +127,9 @@ END
 }
 
 test_signed_overflow_wraps_on_the_host() {
-    echo 'int main(int count, char **) { int big = INT_MAX - 1 + count; printf("%d\n", big + 1 > big); }' >a.cu
+    cat >a.cu <<'END'
+int main(int count, char **) { int big = INT_MAX - 1 + count; printf("%d\n", big + 1 > big); }
+END
     prints 0 heddle run -O3 a.cu
 }
 
