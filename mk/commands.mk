@@ -1,17 +1,17 @@
 # The heddle command, and the rest of the toolkit's folder: nvcc, the headers and the LLVM helper.
 HEDDLE := $(BUILD)/bin/heddle
 TOOLKIT := $(BUILD)/cuda
-CC_OBJECTS := $(call objects,src/cc src/support)
+CC_OBJECTS := $(call objects,src/cc) $(BUILD)/obj/src/device/occupancy.o
 
-$(HEDDLE): $(CC_OBJECTS) $(call objects,src/cli src/tools/report) \
-		$(addprefix $(BUILD)/obj/src/,device/settings.o device/model.o device/occupancy.o \
-			device/host.o runtime/loader.o)
+$(HEDDLE): $(CC_OBJECTS) $(call objects,src/cli src/tools/report src/tools/occupancy) \
+		$(addprefix $(BUILD)/obj/src/,device/settings.o device/model.o device/host.o \
+			runtime/loader.o) $(CORE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $^ -o $@ -l:libjansson.a -lm -ldl -pthread -Wl,-rpath,'$$ORIGIN/../cuda/lib64'
+	$(CC) $(CFLAGS) $^ -o $@ -l:libjansson.a $(CORE_LIBS) -Wl,-rpath,'$$ORIGIN/../cuda/lib64'
 
-$(TOOLKIT)/bin/nvcc: $(CC_OBJECTS) $(call objects,src/cc/nvcc)
+$(TOOLKIT)/bin/nvcc: $(CC_OBJECTS) $(call objects,src/cc/nvcc) $(CORE)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $^ -o $@
+	$(CC) $(CFLAGS) $^ -o $@ $(CORE_LIBS)
 
 # Copied whole, so that a header which was removed does not linger.
 $(TOOLKIT)/include/cuda.h: $(BUILD)/obj/build-id
@@ -39,7 +39,7 @@ ifeq ($(LLVM_VERSIONS),)
 LLVM_VERSIONS := $(filter 19 2%,$(shell llvm-config --version 2>/dev/null | cut -d. -f1))
 endif
 
-$(TOOLKIT)/libexec/heddle-llvm-%: $(wildcard src/cc/llvm/*)
+$(TOOLKIT)/libexec/heddle-llvm-%: $(wildcard src/cc/llvm/*) src/support/arena.c src/support/mirror.h
 	@mkdir -p $(@D)
 	$(CC) $(HEDDLE_CFLAGS) $(CFLAGS) -isystem $$($(call llvm_config,$*) --includedir) \
 		$(filter %.c,$^) -o $@ $$($(call llvm_config,$*) --ldflags --libs)

@@ -21,11 +21,11 @@ python_in = $(sort $(shell grep -rlE '^#!.*python' $(1); find $(1) -name '*.py')
 
 $(PYTHON_TOOLS)/bin/mypy:
 	python3 -m venv $(PYTHON_TOOLS)
-	$(PYTHON_TOOLS)/bin/python -m pip install -q ruff==0.17.8 mypy==2.5.0
+	$(PYTHON_TOOLS)/bin/python -m pip install -q ruff==0.17.8 mypy==2.5.0 types-gdb==16.3.0.20260712
 
 lint-python: $(PYTHON_TOOLS)/bin/mypy
-	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(call python_in,bench tests)
-	$< --strict --scripts-are-modules --cache-dir $(PYTHON_TOOLS)/cache $(call python_in,bench)
+	$(PYTHON_TOOLS)/bin/ruff check --no-cache $(call python_in,bench src tests)
+	$< --strict --scripts-are-modules --cache-dir $(PYTHON_TOOLS)/cache $(call python_in,bench src)
 
 $(TIDY_TARGETS): tidy/%:
 	@echo clang-tidy $*

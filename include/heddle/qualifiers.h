@@ -12,7 +12,11 @@
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
+#ifdef __HEDDLE_HIDE_STUBS__ /* or gdb would also stop where the host launches a kernel */
+#define __global__ __attribute__((global, nodebug))
+#else
 #define __global__ __attribute__((global))
+#endif
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 /* clang ignores its own "managed" attribute in CUDA mode; the compiler driver acts on this one. */

@@ -203,6 +203,10 @@ static void add_device_code_flags(const Build *build, Words *command)
         WORDS_ADD(build->arena, command, "-O1", "-Xclang", "-disable-llvm-passes",
                   "-fno-discard-value-names", "-mllvm", "-disable-nvptx-load-store-vectorizer",
                   "-mllvm", "-enable-tail-merge=false", "-mllvm", "-combiner-store-merging=false");
+    /* llvm/lines.c runs the passes, once it has seen each function as it was written. */
+    if (options->for_debug)
+        WORDS_ADD(build->arena, command, "-O0", "-g", "-Xclang", "-disable-O0-optnone", "-Xclang",
+                  "-disable-llvm-passes");
     if (!is_on(options->precise_division, !options->fast_math))
         WORDS_ADD(build->arena, command, "-mllvm",
                   options->fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1");
@@ -254,6 +258,8 @@ Words clang_host_side(const Build *build, const char *prelude)
     Words command = begin_cuda(build, prelude);
     /* Checks such as `a[i] != i * i` overflow, and pass where gcc lets the product wrap. */
     WORDS_ADD(build->arena, &command, "--cuda-host-only", "-fwrapv");
+    if (build->options->for_debug)
+        WORDS_ADD(build->arena, &command, "-D__HEDDLE_HIDE_STUBS__");
     add_host_flags(build, &command);
     return command;
 }

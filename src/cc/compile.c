@@ -14,6 +14,7 @@
 #include "cc/object.h"
 #include "cc/overlay.h"
 #include "cc/prelude.h"
+#include "cc/resources.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,7 +37,8 @@ typedef struct {
     /* Of the latest attempt. */
     Job device, host;
     const char *device_output, *host_output;
-    Image code; /* PTX, or bitcode for a relocatable object */
+    const char *mirror; /* bitcode, in a build for debugging */
+    Image code;         /* PTX, or bitcode for a relocatable object */
 } Unit;
 
 static bool is_relocatable(const Unit *unit)
@@ -84,6 +86,14 @@ static const char *join_statics(Build *build, const char *path)
     return build_run_helper(build, "join", path, joined) ? joined : NULL;
 }
 
+/* Returns the file that holds the marked bitcode, or NULL. */
+static const char *mark_lines(Unit *unit, const char *path)
+{
+    const char *marked = build_temporary(unit->build, "lines.bc");
+    unit->mirror = arena_format(unit->build->arena, "%s.mirror", marked);
+    return build_run_helper(unit->build, "mirror", path, marked) ? marked : NULL;
+}
+
 static Image finish_device_side(Unit *unit)
 {
     Build *build = unit->build;
@@ -93,6 +103,8 @@ static Image finish_device_side(Unit *unit)
         return (Image){"", 0};
     const char *path = build->options->relocatable ? join_statics(build, unit->device_output)
                                                    : unit->device_output;
+    if (path && build->options->for_debug)
+        path = mark_lines(unit, path);
     Image code = {0};
     if (path && is_relocatable(unit))
         code.bytes = build_read(build, path, &code.size);
@@ -276,6 +288,19 @@ static bool compile_both_sides(Unit *unit)
     }
 }
 
+/* Returns the object that holds both, or NULL. */
+static const char *add_mirror(const Unit *unit, const char *object)
+{
+    Build *build = unit->build;
+    const char *mirror = build_temporary(build, "mirror.o"),
+               *both = build_temporary(build, "both.o");
+    Words compile = {0}, join = {0};
+    WORDS_ADD(build->arena, &compile, build->toolchain.clang, "-x", "ir", "-c", "-g", "-fPIC", "-w",
+              "-Xclang", "-disable-llvm-passes", unit->mirror, "-o", mirror);
+    WORDS_ADD(build->arena, &join, "ld", "-r", mirror, object, "-o", both);
+    return build_run(build, compile) && build_run(build, join) ? both : NULL;
+}
+
 static bool write_object(Unit *unit, const char *output)
 {
     Build *build = unit->build;
@@ -291,8 +316,10 @@ static bool write_object(Unit *unit, const char *output)
     }
     if (build->options->dry_run)
         return true;
+    if (unit->mirror)
+        object = add_mirror(unit, object);
     size_t size;
-    char *bytes = build_read(build, object, &size);
+    char *bytes = object ? build_read(build, object, &size) : NULL;
     if (!bytes)
         return false;
     object_register_first(bytes, size);
@@ -308,12 +335,26 @@ static bool write_device_code(const Build *build, Image ptx, Phase phase, const 
            build_write(output, ptx.bytes, ptx.size + (phase == PHASE_CUBIN));
 }
 
+/* Relocatable code has no PTX until it is linked, so some is made to be measured. */
+static bool report_resources(const Unit *unit)
+{
+    Build *build = unit->build;
+    Image ptx = unit->code;
+    if (build->options->reports_resources && !build->options->dry_run && is_relocatable(unit)) {
+        const char *path = build_temporary(build, "measured.bc");
+        if (!build_write(path, ptx.bytes, ptx.size))
+            return false;
+        ptx = image_translate(build, path, clang_architecture(build->options), false);
+    }
+    return ptx.bytes && resources_report(build, ptx);
+}
+
 static bool compile_cuda(Build *build, const char *path, Phase phase, const char *output,
                          Words *files)
 {
     const Options *options = build->options;
     Unit unit = {.build = build, .path = path, .phase = phase, .files = files};
-    if (!compile_both_sides(&unit))
+    if (!compile_both_sides(&unit) || !report_resources(&unit))
         return false;
     if (phase != PHASE_OBJECT)
         return write_device_code(build, unit.code, phase, output);
@@ -377,7 +418,8 @@ bool compile_source(Build *build, const Input *input, Phase phase, const char *o
             diagnostic_say("%s is not PTX: it lacks .version or .target", path);
             return false;
         }
-        return ptx.bytes && write_device_code(build, ptx, phase, output);
+        return ptx.bytes && resources_report(build, ptx) &&
+               write_device_code(build, ptx, phase, output);
     }
     if (input->kind == INPUT_PTX) {
         diagnostic_say("%s: PTX has no host code; use -cubin or -fatbin, or load it with "

@@ -65,6 +65,33 @@ Image image_read_ptx(const Build *build, const char *path, const char *managed)
     return (Image){marked, (size_t)(end - marked)};
 }
 
+/*
+ * -maxrregcount goes into the PTX, where a GPU's driver finds it too. As with nvcc, a kernel's own
+ * bounds come first.
+ */
+static Image limit_registers(const Build *build, Image ptx)
+{
+    if (!ptx.bytes || !build->options->most_registers)
+        return ptx;
+    const char *limit = arena_format(build->arena, "\n.maxnreg %u", build->options->most_registers);
+    size_t size = ptx.size + 1;
+    for (const char *at = ptx.bytes; (at = strstr(at, ".entry ")); at++)
+        size += strlen(limit);
+    char *limited = ARENA_NEW(build->arena, char, size), *end = limited;
+    const char *rest = ptx.bytes;
+    for (const char *entry, *body;
+         (entry = strstr(rest, ".entry ")) && (body = strstr(entry, "\n{")); rest = body) {
+        const char *head = arena_string(build->arena, entry, (size_t)(body - entry));
+        const char *last = head; /* declarations may stand before it */
+        for (const char *other; (other = strchr(last, ';'));)
+            last = other + 1;
+        end = mempcpy(end, rest, (size_t)(body - rest));
+        if (strstr(last, ".entry ") && !strstr(last, ".maxntid") && !strstr(last, ".maxnreg"))
+            end = stpcpy(end, limit);
+    }
+    return (Image){limited, (size_t)(stpcpy(end, rest) - limited)};
+}
+
 Image image_translate(Build *build, const char *bitcode, unsigned architecture, bool has_managed)
 {
     const char *managed = has_managed ? build_temporary(build, "managed.txt") : NULL;
@@ -77,7 +104,7 @@ Image image_translate(Build *build, const char *bitcode, unsigned architecture, 
         (marked != bitcode && !build_run_helper(build, "mark", bitcode, marked)) ||
         !build_run_helper(build, "unfuse", marked, unfused) || !build_run(build, command))
         return (Image){0};
-    return image_read_ptx(build, ptx, managed);
+    return limit_registers(build, image_read_ptx(build, ptx, managed));
 }
 
 /* What a driver supplies: the system calls of PTX. */
@@ -104,7 +131,7 @@ static bool is_defined(Image ptx, const char *name)
 }
 
 /* c++filt comes with the linker. */
-static const char *demangle(Arena *arena, const char *name)
+const char *image_demangle(Arena *arena, const char *name)
 {
     Process process;
     Diagnostic ignored;
@@ -126,7 +153,7 @@ const char *image_find_undefined(Arena *arena, Image ptx)
         const char *name = declared_name(line, &length);
         name = arena_string(arena, name, length);
         if (!is_supplied(name) && !is_defined(ptx, name))
-            return demangle(arena, name);
+            return image_demangle(arena, name);
     }
     return NULL;
 }

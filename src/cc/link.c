@@ -234,6 +234,8 @@ bool link_program(Build *build, const Words *objects, const char *output)
     add_runtime(build, &command);
     if (options->for_check)
         add_wrappers(build, &command);
+    if (options->for_debug) /* or `break copy` would also stop in a function of the runtime */
+        WORDS_ADD(arena, &command, "-Wl,--discard-all");
     WORDS_ADD(arena, &command, "-Wl,--end-group", "-o", output);
 
     Words libraries = user_libraries(build);

@@ -115,6 +115,14 @@ static bool choose_relocatable(Parser *parser, const char *value)
     return is_among(value, "true|false") || refuse_value(parser, value, "true|false");
 }
 
+static bool prepare_debugging(Parser *parser, const char *value)
+{
+    (void)value;
+    parser->options->for_debug = parser->options->device_debug = true;
+    WORDS_ADD(parser->arena, &parser->options->host, "-g");
+    return true;
+}
+
 static bool note_user_headers(Parser *parser, const char *value)
 {
     (void)value;
@@ -173,6 +181,32 @@ static bool pass_to_host(Parser *parser, const char *value)
 static bool pass_to_linker(Parser *parser, const char *value)
 {
     WORDS_ADD(parser->arena, &parser->options->linker, "-Xlinker", value);
+    return true;
+}
+
+static bool limit_registers(Parser *parser, const char *value)
+{
+    char *end;
+    unsigned long count = strtoul(value, &end, 10);
+    parser->options->most_registers = count < UINT8_MAX ? (unsigned)count : 0;
+    return (isdigit((unsigned char)*value) && !*end) ||
+           refuse_value(parser, value, "a count of registers");
+}
+
+static bool pass_to_assembler(Parser *parser, const char *value)
+{
+    Words *flags = &parser->options->assembler;
+    const char *limit = strstr(value, "-maxrregcount=");
+    if (limit)
+        return limit_registers(parser, strchr(limit, '=') + 1);
+    if (flags->count && is_among(flags->items[flags->count - 1], "-maxrregcount|--maxrregcount")) {
+        flags->count--;
+        return limit_registers(parser, value);
+    }
+    if (is_among(value, "-v|--verbose"))
+        parser->options->reports_resources = true;
+    else
+        WORDS_ADD(parser->arena, flags, value);
     return true;
 }
 

@@ -42,6 +42,7 @@ typedef struct {
     Words common;    /* clang's flags for every source and both sides */
     Words host;      /* for the host side, and for the link */
     Words linker;    /* for the link */
+    Words assembler; /* for ptxas, when it is asked about registers */
     Words libraries; /* names after -l */
     Words library_folders;
     Words run_arguments;
@@ -50,6 +51,8 @@ typedef struct {
     LIST(unsigned) architectures; /* as named: 75 for sm_75 */
     bool architecture_specific;   /* sm_90a */
     bool for_check;
+    bool for_debug, reports_resources;
+    unsigned most_registers; /* 0: no limit */
     bool device_debug, fast_math, relocatable, shared, no_device_link;
     const char *device_optimization;
     const char *flush_to_zero, *precise_division, *precise_root, *fuse; /* true, false or NULL */

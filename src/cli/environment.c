@@ -4,6 +4,7 @@
 #include "cc/build.h"
 #include "device/settings.h"
 #include "runtime/loader.h"
+#include "tools/debug/debug.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -130,7 +131,7 @@ bool environment_offer_toolkit(Arena *arena)
     prepend(arena, "PATH", toolkit, "bin");
     prepend(arena, "LD_LIBRARY_PATH", toolkit, "lib64");
     if (loader_is_heddle(driver))
-        prepend(arena, "LD_LIBRARY_PATH", toolkit, "driver");
+        prepend(arena, "LD_LIBRARY_PATH", toolkit, getenv(DEBUG_VARIABLE) ? "debug" : "driver");
     return true;
 }
 

@@ -126,7 +126,8 @@ bool program_obtain(Arena *arena, const Words *flags, Options options, CacheEntr
         return false;
     CacheKey command = command_key(toolkit, flags, &options);
     Words files = {0};
-    bool has_other_outputs = options.keep || options.write_dependencies;
+    bool has_other_outputs =
+        options.keep || options.write_dependencies || options.reports_resources;
     if (!has_other_outputs && read_list(arena, command, &files) &&
         cache_find(entry, contents_key(arena, command, &options, &files)))
         return true;

@@ -1,6 +1,7 @@
 /* What every way of launching has in common. */
 #include "device/kernel.h"
 
+#include "device/debugger.h"
 #include "device/services.h"
 #include "device/settings.h"
 #include "device/texture.h"
@@ -30,7 +31,7 @@ static CUresult pick_code(Function *function, Kernel *kernel)
 {
     EngineKernel *source = function->kernel;
     uint64_t address = pointers_to_host(&function->pointers, kernel->launch.parameters);
-    bool is_observed = tool && tool->observes(function);
+    bool is_observed = debugger || (tool && tool->observes(function));
     if (address || is_observed) {
         if (!function->interpreted && !is_observed)
             diagnostic_say("kernel %s was given 0x%" PRIx64 ", which is host memory that a GPU "
@@ -72,6 +73,8 @@ CUresult kernel_prepare(Kernel *kernel, const LaunchRequest *request, const void
                                   .owner = context,
                                   .grid_id = ++last_grid_id,
                                   .megahertz = (uint32_t)settings.model->megahertz}};
+    if (debugger)
+        debugger->launching(&kernel->launch);
     return pick_code(function, kernel);
 }
 
@@ -98,6 +101,8 @@ IrRunStatus kernel_run(const Kernel *kernel, Seat *seat, EngineRunner *runner, u
         context_fail(context, fault.code, name, fault.cause);
     else
         return step.status;
+    if (debugger)
+        debugger->failed(&kernel->launch);
     return IR_RUN_DONE;
 }
 

@@ -9,6 +9,7 @@
  */
 #include "device/launch.h"
 
+#include "device/debugger.h"
 #include "device/family.h"
 #include "device/host.h"
 #include "device/settings.h"
@@ -313,6 +314,7 @@ static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *
     }
 
     EngineTraits traits = engine_traits(kernel.code);
+    traits.may_wait |= debugger != NULL; /* it sets blocks aside */
     uint64_t blocks = (uint64_t)grid[0] * grid[1] * grid[2];
     bool is_tiny = !traits.may_wait && blocks <= TINY_COST && traits.cost * blocks <= TINY_COST;
     if (is_tiny && !request->is_cooperative && !function->info->calls_runtime &&
@@ -325,7 +327,7 @@ static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *
 static const LaunchRequest *without_twins(const LaunchRequest *request, LaunchRequest *copy)
 {
     unsigned axes = request->function->twin_axes;
-    if (!axes || tool || request->block[1] * request->block[2] == 1)
+    if (!axes || debugger || tool || request->block[1] * request->block[2] == 1)
         return request;
     *copy = *request;
     for (unsigned axis = 1; axis < 3; axis++)

@@ -1,6 +1,7 @@
 /* Loading modules and finding their parts by name. */
 #include "device/module.h"
 
+#include "device/debugger.h"
 #include "device/settings.h"
 #include "device/texture.h"
 #include "device/tool.h"
@@ -99,7 +100,7 @@ static bool fill(Module *module, const PtxSource *sources, size_t count, Managed
     if (!module->arena)
         return diagnostic_out_of_memory(why);
     const IrModule *ir = module->ir =
-        (tool ? ptx_read_with_marks : ptx_read)(module->arena, sources, count, why);
+        (tool || debugger ? ptx_read_with_marks : ptx_read)(module->arena, sources, count, why);
     if (!ir)
         return false;
     module->variables = calloc(ir->variables.count + 1, sizeof(Allocation));

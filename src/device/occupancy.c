@@ -149,6 +149,23 @@ int occupancy_most_registers(const Limits *limits, int threads, int blocks)
     return needs.registers;
 }
 
+int occupancy_register_bound(const Limits *limits, unsigned threads, unsigned blocks,
+                             unsigned registers)
+{
+    /* ptxas raises a limit below this, and ignores bounds that no count of registers can meet. */
+    unsigned least = limits->capability >= 70 ? 24 : limits->capability >= 20 ? 16 : 1;
+    int bound = 0;
+    if (threads && threads <= (unsigned)limits->block_threads) {
+        if (blocks && blocks <= (unsigned)limits->blocks)
+            bound = occupancy_most_registers(limits, (int)threads, (int)blocks);
+        bound = bound ? bound : occupancy_most_registers(limits, (int)threads, 1);
+    }
+    bound = bound ? bound : limits->thread_registers;
+    if (registers && registers < (unsigned)bound)
+        bound = (int)(registers > least ? registers : least);
+    return bound;
+}
+
 void occupancy_curve(const Limits *limits, BlockNeeds needs, CurveAxis axis, Curve *curve)
 {
     int shared_step = limits->block_shared > 64 * K ? K : K / 2;

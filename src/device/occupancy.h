@@ -55,6 +55,13 @@ int occupancy_best_block(const Limits *limits, BlockNeeds needs);
 /* The most registers for each thread with which that many blocks fit; 0 if they never do. */
 int occupancy_most_registers(const Limits *limits, int threads, int blocks);
 
+/*
+ * The most that a compiler may give each thread of a kernel with `__launch_bounds__(threads,
+ * blocks)`, or with `registers` as its own limit. Each is 0 where the kernel does not say.
+ */
+int occupancy_register_bound(const Limits *limits, unsigned threads, unsigned blocks,
+                             unsigned registers);
+
 /* Resident warps as one need varies, from its least to its most, and the others stay. */
 typedef enum { CURVE_THREADS, CURVE_REGISTERS, CURVE_SHARED, CURVE_COUNT } CurveAxis;
 extern const char *const occupancy_curve_names[CURVE_COUNT];

@@ -1,7 +1,10 @@
 /* The attached tool, and the entry points through which a program's own code reaches it. */
 #include "device/tool.h"
 
+#include "device/debugger.h"
+
 const Tool *tool;
+const Debugger *debugger;
 atomic_bool tool_watches_host;
 
 void tool_allocate_in_stream(Stream *stream, const Allocation *allocation)

@@ -5,6 +5,7 @@
 #include "device/settings.h"
 #include "driver/kernel_calls.h"
 #include "tools/check/check.h"
+#include "tools/debug/debug.h"
 
 /* Lets the runtime tell this library from NVIDIA's when both go by the same name. */
 DRIVER_EXPORT extern const int heddle_driver;
@@ -22,6 +23,7 @@ static void start(void)
     } else if (!pool_create()) {
         outcome = CUDA_ERROR_OUT_OF_MEMORY;
     } else {
+        debug_attach();
         services.runtime = kernel_calls_serve;
         state = CUDA_SUCCESS;
     }

@@ -29,6 +29,13 @@ static int constant_size(const IrModule *module)
     return (int)size;
 }
 
+static int registers_of(const IrFunction *entry)
+{
+    int bound = occupancy_register_bound(model_limits(settings.model), entry->max_threads,
+                                         entry->least_blocks, entry->max_registers);
+    return bound < FUNCTION_REGISTERS ? bound : FUNCTION_REGISTERS;
+}
+
 static int attribute_of(const Function *function, CUfunction_attribute attribute)
 {
     const IrKernel *info = function->info;
@@ -37,7 +44,7 @@ static int attribute_of(const Function *function, CUfunction_attribute attribute
     case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: return (int)info->shared_size;
     case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: return constant_size(info->module);
     case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: return (int)info->local_size;
-    case CU_FUNC_ATTRIBUTE_NUM_REGS: return FUNCTION_REGISTERS;
+    case CU_FUNC_ATTRIBUTE_NUM_REGS: return registers_of(info->entry);
     case CU_FUNC_ATTRIBUTE_PTX_VERSION: return (int)info->module->target;
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return settings.model->capability;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return function->most_dynamic_shared;

@@ -55,6 +55,7 @@ void interp_fault(const InterpGroup *group, uint32_t lane, IrFault fault, const 
              "%s, in thread (%u,%u,%u) of block (%u,%u,%u), at %s", cause,
              warp->thread_index[0][lane], warp->thread_index[1][lane], warp->thread_index[2][lane],
              block[0], block[1], block[2], place);
+    machine->culprit = warp->first_thread + lane;
     raise_fault(machine, fault, machine->detail);
 }
 
@@ -172,9 +173,11 @@ static IrRunStatus run_block(InterpMachine *machine)
         if (machine->spins > SPINS_PER_WARP * machine->live_warps ||
             machine->polling_trips > POLLING_TRIPS)
             return IR_RUN_WAITING;
+        if (machine->observer && machine->observer->steer && !machine->observer->steer(machine))
+            return IR_RUN_WAITING;
         bool ran = false;
         for (uint32_t i = 0; i < machine->warp_count; i++)
-            if (interp_runnable(&machine->warps[i])) {
+            if (interp_runnable(&machine->warps[i]) && !machine->warps[i].is_held) {
                 interp_take_turn(machine, &machine->warps[i]);
                 ran = true;
             }

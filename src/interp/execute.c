@@ -230,7 +230,10 @@ IR_INLINE Outcome run_group(InterpGroup *group, uint32_t rival, const InterpObse
             outcome = repeat(group);
         } else if (run_plain_step(group)) {
             group->step++;
-            continue;
+            if (!observer || !group->warp->is_held)
+                continue;
+            next = (uint32_t)(group->step - steps);
+            outcome = END_TURN;
         } else {
             park(group->warp, group->lanes, (uint32_t)(step - steps));
             run_parting_step(group);

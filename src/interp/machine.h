@@ -21,6 +21,7 @@ struct InterpWarp {
     uint32_t yielded; /* they run again when no other lane can */
     uint32_t parked[INTERP_BARRIERS];
     InterpWatch watch;
+    bool is_held; /* by the observer */
 
     uint32_t first_thread;
     InterpRow *rows;
@@ -64,6 +65,7 @@ struct InterpMachine {
     void *memory;
     size_t capacity;
     char detail[768];
+    uint32_t culprit; /* the thread that interp_fault() blamed */
 };
 
 static inline const uint64_t *interp_operand(const InterpMachine *machine, const InterpWarp *warp,

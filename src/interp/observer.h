@@ -46,6 +46,12 @@ struct InterpObserver {
     void (*arrived)(InterpMachine *machine, InterpWarp *warp, uint32_t barrier);
     void (*released)(InterpMachine *machine, uint32_t barrier);
     void (*deadlocked)(InterpMachine *machine);
+
+    /*
+     * May be NULL. Before each round of turns; false sets the block aside as waiting. `helped` may
+     * hold a warp, and this must leave one that can run unheld, if there is any.
+     */
+    bool (*steer)(InterpMachine *machine);
 };
 
 #endif

@@ -228,8 +228,9 @@ struct IrFunction {
     bool is_kernel;
     LIST(IrParameter) parameters;
     uint32_t parameter_size;
-    uint32_t max_threads;       /* 0: no bound */
-    uint32_t required_block[3]; /* zeros: any */
+    uint32_t max_threads;                 /* 0: no bound */
+    uint32_t least_blocks, max_registers; /* what it asks of a GPU's compiler; 0: nothing */
+    uint32_t required_block[3];           /* zeros: any */
 };
 
 /* Eight bytes of a variable's initial value that hold another variable's address plus `addend`. */

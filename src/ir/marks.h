@@ -27,6 +27,12 @@ typedef enum {
     IR_MARK_COPY_WAIT,   /* for all but the latest `size` groups */
     IR_MARK_COPY_ARRIVE, /* the thread's copies complete at the mbarrier at this generic address */
     IR_MARK_BARRIER,     /* an mbarrier is made at this generic address */
+
+    /* In a build for debugging. `size` is the id of the mirror; see support/mirror.h. */
+    IR_MARK_ENTER,     /* function `entry` is at its first site, with variables at this address */
+    IR_MARK_LINE,      /* it is at site `entry` */
+    IR_MARK_LAST_LINE, /* the same, and it returns there */
+    IR_MARK_LEAVE,     /* it returns this value; its mirror does that at site `entry` */
 } IrMark;
 
 /* The bit of an mbarrier's word that tells its phase. */

@@ -155,13 +155,17 @@ void ptx_skip_pragma(PtxLexer *lexer)
 
 static void parse_tuning(PtxLexer *lexer, PtxHeader *header)
 {
-    static const char counted_hints[] = ".minnctapersm .maxnctapersm .maxnreg .maxclusterrank "
+    static const char counted_hints[] = ".maxnctapersm .maxclusterrank "
                                         ".abi_preserve .abi_preserve_control";
     for (uint32_t extents[3];;) {
         if (ptx_accept(lexer, ".maxntid")) {
             header->max_threads = parse_extents(lexer, extents);
         } else if (ptx_accept(lexer, ".reqntid")) {
             parse_extents(lexer, header->required_block);
+        } else if (ptx_accept(lexer, ".minnctapersm")) {
+            header->least_blocks = (uint32_t)ptx_expect_count(lexer, UINT32_MAX, "a count");
+        } else if (ptx_accept(lexer, ".maxnreg")) {
+            header->max_registers = (uint32_t)ptx_expect_count(lexer, UINT32_MAX, "a count");
         } else if (ptx_accept(lexer, ".reqnctapercluster")) {
             header->needs_cluster = parse_extents(lexer, extents) > 1;
         } else if (ptx_accept(lexer, ".pragma")) {

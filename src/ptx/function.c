@@ -125,6 +125,8 @@ void ptx_set_signature(PtxReader *reader, const PtxSymbol *symbol)
     }
     function->is_kernel = true;
     function->max_threads = header->max_threads;
+    function->least_blocks = header->least_blocks;
+    function->max_registers = header->max_registers;
     memcpy(function->required_block, header->required_block, sizeof header->required_block);
     for (uint32_t i = 0; i < header->parameters.count; i++) {
         const PtxDeclaration *parameter = &header->parameters.items[i];

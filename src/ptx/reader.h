@@ -34,7 +34,7 @@ typedef struct {
     PtxText name;
     bool is_kernel, needs_cluster;
     PtxDeclarationList results, parameters;
-    uint32_t max_threads, required_block[3];
+    uint32_t max_threads, required_block[3], least_blocks, max_registers;
 } PtxHeader;
 
 /* A register, or one word of a parameter. */

@@ -7,11 +7,13 @@
  *     heddle-llvm-N join DEVICE.bc NEW.bc        mends relocatable code's static variables
  *     heddle-llvm-N unfuse DEVICE.bc NEW.bc      see fusion.c and copies.c
  *     heddle-llvm-N mark DEVICE.bc NEW.bc        see marks.c
+ *     heddle-llvm-N mirror DEVICE.bc NEW.bc      see lines.c; also writes NEW.bc.mirror
  */
 #include "cc/llvm/copies.h"
 #include "cc/llvm/fusion.h"
 #include "cc/llvm/managed.h"
 #include "cc/llvm/marks.h"
+#include "cc/llvm/mirror.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -66,6 +68,15 @@ static bool mark(LLVMModuleRef module, const char *path)
     return marks_add(module) && write_module(module, path);
 }
 
+static bool mirror(LLVMModuleRef module, const char *path)
+{
+    Lines lines = {.arena = arena_create()};
+    if (!lines.arena || !lines_mark(&lines, module) || !write_module(module, path))
+        return false;
+    LLVMModuleRef twins = mirror_create(&lines, module);
+    return twins && write_module(twins, arena_format(lines.arena, "%s.mirror", path));
+}
+
 static bool redirect(LLVMModuleRef module, const char *path)
 {
     managed_redirect(module);
@@ -98,7 +109,7 @@ static const struct {
     const char *name;
     bool (*apply)(LLVMModuleRef module, const char *path);
 } actions[] = {{"list", list},     {"redirect", redirect}, {"join", join},
-               {"unfuse", unfuse}, {"mark", mark},         {NULL, NULL}};
+               {"unfuse", unfuse}, {"mark", mark},         {"mirror", mirror}, {NULL, NULL}};
 
 int main(int count, char **arguments)
 {
@@ -106,7 +117,7 @@ int main(int count, char **arguments)
     while (count == 4 && actions[action].name && strcmp(actions[action].name, arguments[1]) != 0)
         action++;
     if (count != 4 || !actions[action].name) {
-        fputs("usage: heddle-llvm list|redirect|join|unfuse|mark INPUT OUTPUT\n", stderr);
+        fputs("usage: heddle-llvm list|redirect|join|unfuse|mark|mirror INPUT OUTPUT\n", stderr);
         return 2;
     }
     LLVMContextRef context = LLVMContextCreate();

@@ -24,12 +24,10 @@ enum { MOST_FIELDS = 16, WIDEST_ACCESS = 16, MOST_PARAMETER_BYTES = 256 };
 
 #define TIDY "sroa,early-cse,sccp,instsimplify,simplifycfg"
 
-static const char *const pipelines[] = {
-    "nvvm-reflect",
+static const char passes[] =
     "globaldce,function(lower-expect," TIDY "),always-inline,"
     "cgscc(inline,function(" TIDY ",loop(loop-rotate,loop-unroll-full)," TIDY ")),"
-    "function(lower-constant-intrinsics," TIDY ",adce),globaldce",
-};
+    "function(lower-constant-intrinsics," TIDY ",adce),globaldce";
 
 typedef struct {
     LLVMContextRef context;
@@ -43,15 +41,15 @@ static unsigned attribute_kind(const char *name)
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
-static void add_attribute(const Marker *marker, LLVMValueRef to, const char *name)
+static void add_attribute(LLVMValueRef to, const char *name)
 {
-    LLVMAttributeRef attribute = LLVMCreateEnumAttribute(marker->context, attribute_kind(name), 0);
+    LLVMAttributeRef attribute = LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(to)), attribute_kind(name), 0);
     (LLVMIsAFunction(to) ? LLVMAddAttributeAtIndex
                          : LLVMAddCallSiteAttribute)(to, LLVMAttributeFunctionIndex, attribute);
 }
 
 /* A mark of an unset value has no effect, so it goes when the variable is assigned first. */
-static LLVMValueRef build_mark(Marker *marker, LLVMValueRef value, IrMark kind, uint64_t size,
+LLVMValueRef marks_build(LLVMBuilderRef builder, LLVMValueRef value, IrMark kind, uint64_t size,
                                unsigned entry)
 {
     static const char constraints[] = "=l,l";
@@ -63,11 +61,11 @@ static LLVMValueRef build_mark(Marker *marker, LLVMValueRef value, IrMark kind, 
     LLVMValueRef code =
         LLVMGetInlineAsm(signature, text, (size_t)length, constraints, strlen(constraints),
                          has_effect, false, LLVMInlineAsmDialectATT, false);
-    LLVMValueRef call = LLVMBuildCall2(marker->builder, signature, code, &value, 1, "");
-    add_attribute(marker, call, "nounwind");
-    add_attribute(marker, call, "willreturn");
+    LLVMValueRef call = LLVMBuildCall2(builder, signature, code, &value, 1, "");
+    add_attribute(call, "nounwind");
+    add_attribute(call, "willreturn");
     if (!has_effect)
-        add_attribute(marker, call, "memory"); /* with no bits: it touches none */
+        add_attribute(call, "memory"); /* with no bits: it touches none */
     return call;
 }
 
@@ -139,7 +137,7 @@ static void store_unset(Marker *marker, LLVMValueRef address, LLVMTypeRef type, 
     if (bits > 64 || form == LLVMVectorTypeKind)
         return;
     LLVMValueRef value =
-        build_mark(marker, LLVMConstNull(LLVMInt64TypeInContext(marker->context)), kind, 0, entry);
+        marks_build(marker->builder, LLVMConstNull(LLVMInt64TypeInContext(marker->context)), kind, 0, entry);
     value =
         LLVMBuildTruncOrBitCast(builder, value, LLVMIntTypeInContext(marker->context, bits), "");
     value = (form == LLVMPointerTypeKind ? LLVMBuildIntToPtr : LLVMBuildBitCast)(builder, value,
@@ -159,7 +157,7 @@ static void mark_variable(Marker *marker, LLVMValueRef instruction)
         store_unset(marker, variable, type, IR_MARK_UNSET_SCALAR,
                     entry_of(marker, variable, location));
     else
-        build_mark(marker, variable, IR_MARK_RENEW, size_of(marker, variable), 0);
+        marks_build(marker->builder, variable, IR_MARK_RENEW, size_of(marker, variable), 0);
 }
 
 /* ---- After them ---- */
@@ -167,7 +165,7 @@ static void mark_variable(Marker *marker, LLVMValueRef instruction)
 static void replace_with_extent(Marker *marker, LLVMValueRef variable, IrMark kind, uint64_t size,
                                 LLVMMetadataRef location)
 {
-    LLVMValueRef marked = build_mark(marker, LLVMGetPoison(LLVMTypeOf(variable)), kind, size,
+    LLVMValueRef marked = marks_build(marker->builder, LLVMGetPoison(LLVMTypeOf(variable)), kind, size,
                                      entry_of(marker, variable, location));
     LLVMReplaceAllUsesWith(variable, marked);
     LLVMSetOperand(marked, 0, variable);
@@ -255,7 +253,7 @@ static void mark_alignment(Marker *marker, LLVMValueRef access)
         !places_is_users(LLVMInstructionGetDebugLoc(access)))
         return;
     LLVMPositionBuilderBefore(marker->builder, access);
-    build_mark(marker, address, IR_MARK_ALIGNED, align, 0);
+    marks_build(marker->builder, address, IR_MARK_ALIGNED, align, 0);
 }
 
 static void visit(Marker *marker, LLVMModuleRef module, void (*mark)(Marker *, LLVMValueRef))
@@ -269,7 +267,7 @@ static void visit(Marker *marker, LLVMModuleRef module, void (*mark)(Marker *, L
                 mark(marker, at);
 }
 
-static bool run_passes(LLVMModuleRef module)
+bool marks_run_passes(LLVMModuleRef module, const char *pipeline)
 {
     LLVMInitializeNVPTXTargetInfo();
     LLVMInitializeNVPTXTarget();
@@ -281,9 +279,7 @@ static bool run_passes(LLVMModuleRef module)
         LLVMCreateTargetMachine(target, LLVMGetTarget(module), "", "", LLVMCodeGenLevelDefault,
                                 LLVMRelocDefault, LLVMCodeModelDefault);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = NULL;
-    for (size_t i = 0; !error && i < sizeof pipelines / sizeof *pipelines; i++)
-        error = LLVMRunPasses(module, pipelines[i], machine, options);
+    LLVMErrorRef error = LLVMRunPasses(module, pipeline, machine, options);
     if (error)
         fprintf(stderr, "heddle: %s\n", LLVMGetErrorMessage(error));
     LLVMDisposePassBuilderOptions(options);
@@ -303,9 +299,9 @@ bool marks_add(LLVMModuleRef module)
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))
         if (!LLVMIsDeclaration(function))
-            add_attribute(&marker, function, "sanitize_thread");
+            add_attribute(function, "sanitize_thread");
     visit(&marker, module, mark_variable);
-    bool done = run_passes(module);
+    bool done = marks_run_passes(module, "nvvm-reflect") && marks_run_passes(module, passes);
     visit(&marker, module, mark_alignment);
     visit(&marker, module, mark_extent);
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;

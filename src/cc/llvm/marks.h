@@ -2,9 +2,15 @@
 #ifndef HEDDLE_CC_LLVM_MARKS_H
 #define HEDDLE_CC_LLVM_MARKS_H
 
+#include "ir/marks.h"
+
 #include <llvm-c/Types.h>
 #include <stdbool.h>
 
 bool marks_add(LLVMModuleRef module);
+
+/* These two also serve a build for debugging. */
+LLVMValueRef marks_build(LLVMBuilderRef builder, LLVMValueRef value, IrMark kind, uint64_t size, unsigned entry);
+bool marks_run_passes(LLVMModuleRef module, const char *pipeline);
 
 #endif
