@@ -22,8 +22,9 @@ static bool is_separator(char letter, char separator)
 static const char *unquote(Cells *cells, const char *from, char **to)
 {
     for (from++; *from; from++) {
-        if (*from == '"' && *++from != '"')
-            return from;
+        if (*from == '"' && from[1] != '"')
+            return from + 1;
+        from += *from == '"';
         *(*to)++ = *from;
     }
     cells->open_quote = true;

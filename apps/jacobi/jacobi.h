@@ -18,7 +18,7 @@ typedef struct {
 } Problem;
 
 /* problem.c */
-Grid problem_create_grid(const Problem *problem);
+Grid problem_create_grid(const Problem *stated);
 
 /* The commands. Each returns the exit status. */
 int validate_command(int argc, char **argv);

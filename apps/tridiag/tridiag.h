@@ -68,7 +68,7 @@ typedef struct {
 } Job;
 
 Job job_create(const Arrays *host);
-void job_launch(void *job);
+void job_launch(void *context);
 /* Checks the solutions, and brings them to the host. */
 void job_collect(Job *job, Arrays *host, TridiagOutcome *outcomes);
 void job_free(Job *job);

@@ -33,7 +33,7 @@ static uint64_t last_id;
 static HOST_THREAD_LOCAL CUstreamCaptureMode thread_mode;
 
 #define CAPTURE_EACH(type, item, list) \
-    for (type * (item) = LIST_FIRST(&(list)); (item); (item) = LIST_NEXT(item, link))
+    for (__typeof__(type) *(item) = LIST_FIRST(&(list)); (item); (item) = LIST_NEXT(item, link))
 
 /* All static functions here need the lock. */
 

@@ -136,8 +136,9 @@ CUresult cuTexRefSetAddress(size_t *offset, CUtexref reference, CUdeviceptr addr
         *offset = excess;
     else if (excess)
         return CUDA_ERROR_INVALID_VALUE;
-    CUDA_RESOURCE_DESC source = {CU_RESOURCE_TYPE_LINEAR,
-                                 .res.linear = {address - excess, .sizeInBytes = bytes + excess}};
+    CUDA_RESOURCE_DESC source = {
+        CU_RESOURCE_TYPE_LINEAR,
+        .res.linear = {address - excess, CU_AD_FORMAT_FLOAT, .sizeInBytes = bytes + excess}};
     return bind(reference, source, address && bytes);
 }
 
@@ -149,7 +150,7 @@ CUresult cuTexRefSetAddress2D(CUtexref reference, const CUDA_ARRAY_DESCRIPTOR *s
     DRIVER_TRY(cuTexRefSetFormat(reference, shape->Format, (int)shape->NumChannels));
     CUDA_RESOURCE_DESC source = {
         CU_RESOURCE_TYPE_PITCH2D,
-        .res.pitch2D = {address, .width = shape->Width, shape->Height, pitch}};
+        .res.pitch2D = {address, shape->Format, .width = shape->Width, shape->Height, pitch}};
     return bind(reference, source, true);
 }
 

@@ -1,4 +1,5 @@
-/* How many registers a kernel would take on a GPU. Only NVIDIA's assembler knows; this estimates. */
+/* How many registers a kernel would take on a GPU. Only NVIDIA's assembler knows; this estimates.
+ */
 #ifndef HEDDLE_IR_REGISTERS_H
 #define HEDDLE_IR_REGISTERS_H
 

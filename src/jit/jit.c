@@ -126,6 +126,18 @@ static bool link_library(const Job *job, const char *object)
                        job->why);
 }
 
+static void warn_if_huge(const IrKernel *kernel)
+{
+    enum { HUGE_KERNEL = 500000 }; /* values, with constants and dead ones */
+    uint64_t values = 0;
+    for (uint32_t i = 0; i < kernel->functions.count; i++)
+        values += kernel->functions.items[i]->value_count;
+    if (values > HUGE_KERNEL)
+        diagnostic_say("kernel %s is huge, and compiling it may take minutes; unroll less, or use "
+                       "--engine interp",
+                       kernel->entry->name);
+}
+
 static bool build(Job *job)
 {
     Toolchain toolchain;
@@ -135,6 +147,7 @@ static bool build(Job *job)
     if (!file_join(source, job->entry.scratch, "kernel.ll") ||
         !file_join(object, job->entry.scratch, "kernel.o"))
         return diagnostic_set(job->why, "the cache's path is too long");
+    warn_if_huge(job->kernel);
     if (!write_source(job, source) || !compile(job, toolchain.clang, source, object) ||
         !link_library(job, object))
         return false;

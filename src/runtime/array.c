@@ -87,7 +87,8 @@ Status array_format_of_mipmap(cudaMipmappedArray_const_t mipmap,
 static Status create(void *handle, const struct cudaChannelFormatDesc *format,
                      struct cudaExtent extent, const unsigned *levels, unsigned flags)
 {
-    CUDA_ARRAY3D_DESCRIPTOR shape = {extent.width, extent.height, extent.depth, .Flags = flags};
+    CUDA_ARRAY3D_DESCRIPTOR shape = {extent.width, extent.height, extent.depth, CU_AD_FORMAT_FLOAT,
+                                     .Flags = flags};
     Status status = array_format_to_driver(format, &shape.Format, &shape.NumChannels);
     if (status)
         return status;

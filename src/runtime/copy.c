@@ -129,7 +129,7 @@ Status copy_describe(const struct cudaMemcpy3DParms *wanted, CUDA_MEMCPY3D *copy
 {
     if (!wanted)
         return cudaErrorInvalidValue;
-    *copy = (CUDA_MEMCPY3D){0};
+    memset(copy, 0, sizeof *copy);
     if (!wanted->extent.width || !wanted->extent.height || !wanted->extent.depth)
         return cudaSuccess;
     if (!is_direction(wanted->kind))

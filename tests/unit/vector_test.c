@@ -359,8 +359,7 @@ static void the_cpu_flushes_as_the_interpreter_does(void **state)
         "cvt.ftz.f64.f32 %fd1, %f1; mul.f64 %fd1, %fd1, 0.3; cvt.rn.ftz.f32.f64 %f2, %fd1;",
         /* These need subnormals, so the CPU must not flush. */
         "mul.f32 %f2, %f1, 0f3f000000;",
-        "cvt.u64.u32 %d1, %r2; mov.b64 %fd1, %d1; add.f64 %fd1, %fd1, %fd1; mov.b64 %d1, %fd1;"
-        "cvt.u32.u64 %r3, %d1; mov.b32 %f2, %r3;",
+        "mov.b64 %fd1, {%r2, 0}; add.f64 %fd1, %fd1, %fd1; mov.b64 {%f2, %r3}, %fd1;",
     };
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
         char body[1024];

@@ -16,8 +16,9 @@ enum { CAREFUL_WORK = 3 };
 bool careful_is_finite(const CarefulSystem *system);
 
 /* By what share the determinant can change when each entry changes by a small share, over that
- * share. No scaling of rows or unknowns alters it. Infinite if the matrix is singular. */
-double careful_sensitivity(const CarefulSystem *system, long double *work);
+ * share. No scaling of rows or unknowns alters it. Infinite if the matrix is singular. `from_top`
+ * is room for a number a row. */
+double careful_sensitivity(const CarefulSystem *system, long double *from_top);
 
 /* The largest residual of a row, over the sum of the magnitudes of that row's own terms. */
 double careful_row_error(const CarefulSystem *system);

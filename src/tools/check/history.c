@@ -260,7 +260,8 @@ void history_check_free(Object *object, const Operation *freeing)
 void history_forget_range(Object *object, size_t offset, size_t size)
 {
     Touch gone = {0};
-    for (size_t end = offset + size; object->history && offset < end; offset += gone.end - gone.first) {
+    for (size_t end = offset + size; object->history && offset < end;
+         offset += gone.end - gone.first) {
         size_t start = offset & -(size_t)OBJECT_PAGE;
         gone.first = (uint16_t)(offset - start);
         gone.end = (uint16_t)(end - start < OBJECT_PAGE ? end - start : OBJECT_PAGE);
