@@ -143,10 +143,16 @@ static int debug_arguments(Arena *arena, Arguments *arguments, const Words *flag
     CacheEntry entry;
     int status = EXIT_COULD_NOT_START;
     WORDS_ADD(arena, &arguments->others, "--for-debug");
+    char folder[PATH_MAX];
     if (run_build(arena, arguments, &program, &entry)) {
-        program.items[0] = entry.path;
+        /* gdb calls a program and its threads by the name of its file, which here is a digest. */
+        bool has_folder = file_make_scratch(folder);
+        const char *link = arena_format(arena, "%s/%s", has_folder ? folder : "", program.items[0]);
+        program.items[0] = has_folder && symlink(entry.path, link) == 0 ? link : entry.path;
         words_add_all(arena, &command, &program);
         status = run_gdb(gdb, &command);
+        if (has_folder)
+            file_remove_tree(folder);
     }
     cache_close(&entry);
     return status;

@@ -83,3 +83,23 @@ END
     heddle cc a.o
     prints ran ./a.out
 }
+
+test_debug_of_a_built_program() {
+    printf '__device__ int table[2] = {4, 5};\n__device__ int sum(int x)\n{\n    return x + table[1];\n}\n' >'a part.cu'
+    cat >main.cu <<'END'
+extern __device__ int sum(int x);
+__global__ void copy(int *out) { *out = sum(threadIdx.x); }
+int main() { int *out; cudaMallocManaged(&out, 4); copy<<<1, 4>>>(out); cudaDeviceSynchronize(); }
+END
+    heddle cc --for-debug -rdc=true main.cu 'a part.cu' -o program
+    ./program
+    printf 'break sum if x == 2\r\nrun\r\nbacktrace\r\nup\r\nprint table\r\n' >commands
+    heddle debug --nx --batch --command commands -- ./program >output
+    grep -F '#0  sum (x=2) at a part.cu:4' output
+    grep '^#1 .* in copy (out=.*) at main.cu:2' output
+    grep -F '= {4, 5}' output
+    refuses 2 'nothing to debug' heddle debug --batch
+    refuses 2 'ex needs a value' heddle debug main.cu -ex
+    refuses 2 'cannot run ./absent' heddle debug -- ./absent
+    refuses 2 'needs gdb' env PATH=/nonexistent "$(command -v heddle)" debug main.cu
+}

@@ -11,6 +11,7 @@ struct Particle {
 enum Colour { RED, GREEN };
 
 __device__ int counter = 7;
+__managed__ int launches = 3;
 __constant__ float weights[3] = {0.25F, 0.5F, 1};
 
 __device__ __forceinline__ int square(int value)

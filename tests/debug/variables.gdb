@@ -52,7 +52,9 @@ print square(3)
 ## The host's code is debugged as usual, and the results are right.
 break @host
 continue
-# main (count=1
+# Thread 1 "kernels" hit Breakpoint 4, main (count=1
+print launches
+# = 3
 info cuda kernels
 # No CUDA kernels.
 continue

@@ -7,6 +7,7 @@
 #include "cc/llvm/managed.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +35,27 @@ static bool mentions_managed(LLVMValueRef value)
 }
 
 /* It has the variable's linkage, so that `extern __managed__` finds the definer's slot. */
+/* So that a debugger shows the real variable, and not the useless copy. */
+static void move_description(const Rewriter *rewriter, LLVMValueRef variable, LLVMValueRef slot)
+{
+    enum { DEBUG_KIND = 0, EXPRESSION = 1, DEREF = 0x06 };
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(variable, &count);
+    for (unsigned i = 0; i < count; i++) {
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != DEBUG_KIND)
+            continue;
+        LLVMMetadataRef description = LLVMValueMetadataEntriesGetMetadata(entries, i);
+        LLVMDIBuilderRef describer = LLVMCreateDIBuilder(rewriter->module);
+        LLVMReplaceMDNodeOperandWith(
+            LLVMMetadataAsValue(LLVMGetModuleContext(rewriter->module), description), EXPRESSION,
+            LLVMDIBuilderCreateExpression(describer, (uint64_t[]){DEREF}, 1));
+        LLVMDisposeDIBuilder(describer);
+        LLVMGlobalEraseMetadata(variable, DEBUG_KIND);
+        LLVMGlobalSetMetadata(slot, DEBUG_KIND, description);
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
 static LLVMValueRef slot_of(const Rewriter *rewriter, LLVMValueRef variable)
 {
     size_t length;
@@ -46,6 +68,7 @@ static LLVMValueRef slot_of(const Rewriter *rewriter, LLVMValueRef variable)
         LLVMSetLinkage(slot, LLVMGetLinkage(variable));
         if (!LLVMIsDeclaration(variable))
             LLVMSetInitializer(slot, LLVMConstNull(rewriter->pointer));
+        move_description(rewriter, variable, slot);
     }
     free(name);
     return slot;
