@@ -12,13 +12,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The flags that go to gdb. Its -x is nvcc's too, so that has only its long name. */
+/* The flags that go to gdb. Its -x is nvcc's too; see is_language(). */
 static const struct {
     const char *name;
     bool has_value;
-} gdb_flags[] = {{"ex", true},     {"eval-command", true}, {"command", true},
-                 {"batch", false}, {"tui", false},         {"nx", false},
-                 {"quiet", false}, {"q", false},           {"interpreter", true}};
+} gdb_flags[] = {{"ex", true},     {"x", true},          {"eval-command", true}, {"command", true},
+                 {"batch", false}, {"tui", false},       {"nx", false},          {"quiet", false},
+                 {"q", false},     {"interpreter", true}};
 
 static void print_help(void)
 {
@@ -34,7 +34,7 @@ static void print_help(void)
          "  info cuda threads          where each thread of the block is\n\n"
          "These flags go to gdb:\n\n"
          "  -ex COMMAND                run a command\n"
-         "  --command FILE             run those in a file\n"
+         "  -x FILE, --command FILE    run those in a file\n"
          "  --batch                    then exit\n"
          "  --tui, --nx, --interpreter NAME\n\n"
          "As for heddle run, but kernels are interpreted, on one CPU thread:\n");
@@ -51,13 +51,20 @@ static size_t find_gdb_flag(const char *word)
     return i;
 }
 
+static bool is_language(const char *word, const char *next)
+{
+    const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : next;
+    return value && word[strspn(word, "-")] == 'x' &&
+           (!strcmp(value, "cu") || !strcmp(value, "c") || !strcmp(value, "c++"));
+}
+
 /* Moves gdb's flags out of the words. */
 static bool take_gdb_flags(Arena *arena, int *count, char **words, Words *flags)
 {
     int kept = 0, at = 0;
     for (; at < *count && strcmp(words[at], "--") != 0; at++) {
         size_t flag = find_gdb_flag(words[at]);
-        if (flag == COUNT(gdb_flags)) {
+        if (flag == COUNT(gdb_flags) || is_language(words[at], words[at + 1])) {
             words[kept++] = words[at];
             continue;
         }

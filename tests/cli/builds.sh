@@ -94,7 +94,7 @@ END
     heddle cc --for-debug -rdc=true main.cu 'a part.cu' -o program
     ./program
     printf 'break sum if x == 2\r\nrun\r\nbacktrace\r\nup\r\nprint table\r\n' >commands
-    heddle debug --nx --batch --command commands -- ./program >output
+    heddle debug --nx --batch -x commands -- ./program >output
     grep -F '#0  sum (x=2) at a part.cu:4' output
     grep '^#1 .* in copy (out=.*) at main.cu:2' output
     grep -F '= {4, 5}' output
