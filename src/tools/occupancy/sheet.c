@@ -62,7 +62,8 @@ static void print_limits(const Limits *limits, BlockNeeds needs, const Occupancy
 /* One line for each run of values that give the same occupancy. */
 static void print_curve(const Limits *limits, BlockNeeds needs, CurveAxis axis, FILE *out)
 {
-    static const char *const titles[] = {"Threads in a block", "Registers of a thread", "Bytes of shared memory"};
+    static const char *const titles[] = {"Threads in a block", "Registers of a thread",
+                                         "Bytes of shared memory"};
     static const char bar[BAR_WIDTH + 1] = "################################";
     const size_t present[] = {(size_t)needs.threads, (size_t)needs.registers, needs.shared};
     Curve curve;
@@ -90,17 +91,21 @@ static void print_row(const Sheet *sheet, const SheetRow *row, FILE *out)
     BlockNeeds needs = row->needs;
     Occupancy result = occupancy_of(&limits, needs);
     const char *origin = strcmp(row->register_from, "estimate") == 0 ? " (estimated)"
-                         : strcmp(row->register_from, "ptxas") == 0  ? " (from ptxas)" : "";
+                         : strcmp(row->register_from, "ptxas") == 0  ? " (from ptxas)"
+                                                                     : "";
     fprintf(out, "%s%s %d.%d: %d threads, %d registers%s, %zu bytes of shared memory\n",
-            row->kernel ? row->kernel : "", row->kernel ? ", on compute capability" : "Compute capability",
-            limits.capability / 10, limits.capability % 10, needs.threads, needs.registers, origin, needs.shared);
-    fprintf(out, "  blocks      %d%s\n  warps       %d of %d\n  occupancy   %.3g%%\n", result.blocks,
-            result.blocks ? " on each multiprocessor" : ": such a block does not fit", result.warps, limits.warps,
-            100 * result.fraction);
+            row->kernel ? row->kernel : "",
+            row->kernel ? ", on compute capability" : "Compute capability", limits.capability / 10,
+            limits.capability % 10, needs.threads, needs.registers, origin, needs.shared);
+    fprintf(out, "  blocks      %d%s\n  warps       %d of %d\n  occupancy   %.3g%%\n",
+            result.blocks,
+            result.blocks ? " on each multiprocessor" : ": such a block does not fit", result.warps,
+            limits.warps, 100 * result.fraction);
     print_limits(&limits, needs, &result, out);
     needs.threads = best_block(&limits, needs);
     if (needs.threads)
-        fprintf(out, "  best size   %d threads, for %.3g%%\n", needs.threads, 100 * occupancy_of(&limits, needs).fraction);
+        fprintf(out, "  best size   %d threads, for %.3g%%\n", needs.threads,
+                100 * occupancy_of(&limits, needs).fraction);
     for (CurveAxis axis = 0; sheet->rows.count == 1 && axis < CURVE_COUNT; axis++)
         print_curve(&limits, row->needs, axis, out);
 }
@@ -125,8 +130,10 @@ static json_t *curves_of(const Limits *limits, BlockNeeds needs)
         occupancy_curve(limits, needs, axis, &curve);
         json_t *points = json_array();
         for (int i = 0; i < curve.count; i++)
-            json_array_append_new(points, json_pack("{s:i, s:i, s:f}", occupancy_curve_names[axis], curve.points[i].value,
-                "warps", curve.points[i].warps, "occupancy", (double)curve.points[i].warps / limits->warps));
+            json_array_append_new(points, json_pack("{s:i, s:i, s:f}", occupancy_curve_names[axis],
+                                                    curve.points[i].value, "warps",
+                                                    curve.points[i].warps, "occupancy",
+                                                    (double)curve.points[i].warps / limits->warps));
         json_object_set_new(curves, occupancy_curve_names[axis], points);
     }
     return curves;
@@ -140,12 +147,12 @@ static json_t *row_of(const Sheet *sheet, const SheetRow *row)
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
         if (result.allowed[limit] == result.blocks)
             json_array_append_new(limiting, json_string(occupancy_limit_names[limit]));
-    return json_pack("{s:s*, s:s*, s:i, s:i, s:s, s:I, s:i, s:i, s:f, s:o, s:i, s:o}", "name", row->kernel,
-                     "symbol", row->symbol, "threads", row->needs.threads, "registers", row->needs.registers,
-                     "registers_from", row->register_from, "shared", (json_int_t)row->needs.shared,
-                     "blocks", result.blocks, "warps", result.warps, "occupancy", result.fraction,
-                     "limited_by", limiting, "best_block_size", best_block(&limits, row->needs),
-                     "curves", curves_of(&limits, row->needs));
+    return json_pack("{s:s*, s:s*, s:i, s:i, s:s, s:I, s:i, s:i, s:f, s:o, s:i, s:o}", "name",
+                     row->kernel, "symbol", row->symbol, "threads", row->needs.threads, "registers",
+                     row->needs.registers, "registers_from", row->register_from, "shared",
+                     (json_int_t)row->needs.shared, "blocks", result.blocks, "warps", result.warps,
+                     "occupancy", result.fraction, "limited_by", limiting, "best_block_size",
+                     best_block(&limits, row->needs), "curves", curves_of(&limits, row->needs));
 }
 
 bool sheet_write_json(const Sheet *sheet, FILE *out)
