@@ -3,9 +3,10 @@ HEDDLE := $(BUILD)/bin/heddle
 TOOLKIT := $(BUILD)/cuda
 CC_OBJECTS := $(call objects,src/cc) $(BUILD)/obj/src/device/occupancy.o
 
-$(HEDDLE): $(CC_OBJECTS) $(call objects,src/cli src/tools/report src/tools/occupancy) \
+$(HEDDLE): $(CC_OBJECTS) $(call objects,src/cli src/tools/report src/tools/occupancy \
+			src/tools/profile/report) \
 		$(addprefix $(BUILD)/obj/src/,device/settings.o device/model.o device/host.o \
-			runtime/loader.o) $(CORE)
+			runtime/loader.o tools/check/map.o) $(CORE)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $^ -o $@ -l:libjansson.a $(CORE_LIBS) -Wl,-rpath,'$$ORIGIN/../cuda/lib64'
 

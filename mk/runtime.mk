@@ -1,7 +1,7 @@
 # The runtime, shared and static, and the forwarder that stands in for -lcuda.
 RUNTIME_LIB := $(BUILD)/cuda/lib64
 RUNTIME_OBJ := $(BUILD)/obj/runtime
-RUNTIME_OBJECTS := $(call objects,src/runtime) $(BUILD)/obj/src/support/diagnostic.o
+RUNTIME_OBJECTS := $(call objects,src/runtime src/tools/journal) $(BUILD)/obj/src/support/diagnostic.o
 RUNTIME_LIBRARIES := $(addprefix $(RUNTIME_LIB)/,libcudart.so.12 libcudart.so.13 libcudart.so \
 	libcudart_static.a libcuda_forward.a libnvToolsExt.a)
 ALL += $(RUNTIME_LIBRARIES)

@@ -1,7 +1,7 @@
 /*
- * Put before the host code of a build for checking. clang's thread instrumentation calls these
- * functions for each load and store, and they pass on to the CPU driver those that may touch its
- * memory. They are weak and need no library, so any linker can join such objects.
+ * Put before the host code of a build for checking or profiling. clang's thread instrumentation
+ * calls these functions for each load and store, and they pass on to the CPU driver those that may
+ * touch its memory. They are weak and need no library, so any linker can join such objects.
  */
 #ifndef HEDDLE_HOST_WATCH_H
 #define HEDDLE_HOST_WATCH_H
@@ -25,7 +25,8 @@ __HEDDLE_WATCH_DATA void (*__heddle_access)(const void *, __SIZE_TYPE__, unsigne
 
 __HEDDLE_WATCH void __tsan_init(void)
 {
-    const char *path = __heddle_getenv("HEDDLE_CHECK") ? __heddle_getenv("HEDDLE_DRIVER") : 0;
+    int is_watched = __heddle_getenv("HEDDLE_CHECK") || __heddle_getenv("HEDDLE_PROFILE_COUNTS");
+    const char *path = is_watched ? __heddle_getenv("HEDDLE_DRIVER") : 0;
     void *driver = path && !__heddle_watched ? __heddle_dlopen(path, 2 /* RTLD_NOW */) : 0;
     if (!driver)
         return;

@@ -1,5 +1,5 @@
-/* NVTX marks and ranges. Ranges nest and are numbered, but nothing records them. All is inline,
- * and the state is in weak symbols that a program's files share, so no library is needed. */
+/* NVTX marks and ranges. All is inline, and the state is in weak symbols that a program's files
+ * share, so no library is needed. The runtime, if it is linked, records them for a profile. */
 #ifndef HEDDLE_NVTOOLSEXT_H
 #define HEDDLE_NVTOOLSEXT_H
 
@@ -73,13 +73,45 @@ __HEDDLE_NVTX_STATE uintptr_t __heddle_nvtx_domains;
 /* NOLINTEND(misc-definitions-in-headers) */
 #undef __HEDDLE_NVTX_STATE
 
-/* Both give the level of the range, from 0. Popping an empty stack gives -1. */
-static __inline__ int nvtxDomainRangePushEx(nvtxDomainHandle_t domain,
-                                            const nvtxEventAttributes_t *event)
+enum {
+    __HEDDLE_NVTX_PUSH,
+    __HEDDLE_NVTX_POP,
+    __HEDDLE_NVTX_START,
+    __HEDDLE_NVTX_END,
+    __HEDDLE_NVTX_MARK
+};
+__attribute__((weak, visibility("default"))) void
+__cudaTraceRange(int what, uint64_t number, const char *text, const wchar_t *wide);
+
+/* A registered string is a copy of the text, after a character that says whether it is wide. */
+static __inline__ void __heddle_nvtx_tell(int what, uint64_t number, int type, const void *message)
 {
-    (void)event;
+    if (type == NVTX_MESSAGE_TYPE_REGISTERED && message) {
+        type = *(const wchar_t *)message;
+        message = (const wchar_t *)message + 1;
+    }
+    if (__cudaTraceRange)
+        __cudaTraceRange(what, number,
+                         type == NVTX_MESSAGE_TYPE_ASCII ? (const char *)message : NULL,
+                         type == NVTX_MESSAGE_TYPE_UNICODE ? (const wchar_t *)message : NULL);
+}
+
+static __inline__ nvtxStringHandle_t __heddle_nvtx_register(int type, const void *text, size_t size)
+{
+    wchar_t *copy = (wchar_t *)__builtin_malloc(sizeof *copy + size);
+    if (copy) {
+        *copy = (wchar_t)type;
+        __builtin_memcpy(copy + 1, text, size);
+    }
+    return (nvtxStringHandle_t)copy;
+}
+
+/* A push and a pop both give the level of the range, from 0. Popping an empty stack gives -1. */
+static __inline__ int __heddle_nvtx_push(nvtxDomainHandle_t domain, int type, const void *message)
+{
     if ((uintptr_t)domain >= __HEDDLE_NVTX_DOMAINS)
         return NVTX_NO_PUSH_POP_TRACKING;
+    __heddle_nvtx_tell(__HEDDLE_NVTX_PUSH, (uintptr_t)domain, type, message);
     return __heddle_nvtx_depths[(uintptr_t)domain]++;
 }
 
@@ -87,7 +119,10 @@ static __inline__ int nvtxDomainRangePop(nvtxDomainHandle_t domain)
 {
     if ((uintptr_t)domain >= __HEDDLE_NVTX_DOMAINS)
         return NVTX_NO_PUSH_POP_TRACKING;
-    return __heddle_nvtx_depths[(uintptr_t)domain] ? --__heddle_nvtx_depths[(uintptr_t)domain] : -1;
+    if (!__heddle_nvtx_depths[(uintptr_t)domain])
+        return -1;
+    __heddle_nvtx_tell(__HEDDLE_NVTX_POP, (uintptr_t)domain, NVTX_MESSAGE_UNKNOWN, NULL);
+    return --__heddle_nvtx_depths[(uintptr_t)domain];
 }
 
 static __inline__ int nvtxRangePop(void)
@@ -95,33 +130,48 @@ static __inline__ int nvtxRangePop(void)
     return nvtxDomainRangePop(NULL);
 }
 
-static __inline__ nvtxRangeId_t nvtxDomainRangeStartEx(nvtxDomainHandle_t domain,
-                                                       const nvtxEventAttributes_t *event)
+static __inline__ nvtxRangeId_t __heddle_nvtx_start(int type, const void *message)
 {
-    (void)domain, (void)event;
-    return __atomic_add_fetch(&__heddle_nvtx_ranges, 1, __ATOMIC_RELAXED);
+    nvtxRangeId_t range = __atomic_add_fetch(&__heddle_nvtx_ranges, 1, __ATOMIC_RELAXED);
+    __heddle_nvtx_tell(__HEDDLE_NVTX_START, range, type, message);
+    return range;
 }
 
 /* The calls that take a message, for each of its three forms. */
-#define __HEDDLE_NVTX_EVENTS(form, Message)                                      \
+#define __HEDDLE_NVTX_EVENTS(form, Message, parts)                               \
     static __inline__ void nvtxMark##form(const Message *message)                \
     {                                                                            \
-        (void)message;                                                           \
+        __heddle_nvtx_tell(__HEDDLE_NVTX_MARK, 0, parts(message));               \
     }                                                                            \
     static __inline__ int nvtxRangePush##form(const Message *message)            \
     {                                                                            \
-        (void)message;                                                           \
-        return nvtxDomainRangePushEx(NULL, NULL);                                \
+        return __heddle_nvtx_push(NULL, parts(message));                         \
     }                                                                            \
     static __inline__ nvtxRangeId_t nvtxRangeStart##form(const Message *message) \
     {                                                                            \
-        (void)message;                                                           \
-        return nvtxDomainRangeStartEx(NULL, NULL);                               \
+        return __heddle_nvtx_start(parts(message));                              \
     }
-__HEDDLE_NVTX_EVENTS(A, char)
-__HEDDLE_NVTX_EVENTS(W, wchar_t)
-__HEDDLE_NVTX_EVENTS(Ex, nvtxEventAttributes_t)
+#define __HEDDLE_NVTX_NARROW(text) NVTX_MESSAGE_TYPE_ASCII, (text)
+#define __HEDDLE_NVTX_WIDE(text) NVTX_MESSAGE_TYPE_UNICODE, (text)
+#define __HEDDLE_NVTX_EVENT(event) \
+    (event) ? (event)->messageType : 0, (event) ? (event)->message.ascii : NULL
+__HEDDLE_NVTX_EVENTS(A, char, __HEDDLE_NVTX_NARROW)
+__HEDDLE_NVTX_EVENTS(W, wchar_t, __HEDDLE_NVTX_WIDE)
+__HEDDLE_NVTX_EVENTS(Ex, nvtxEventAttributes_t, __HEDDLE_NVTX_EVENT)
 #undef __HEDDLE_NVTX_EVENTS
+
+static __inline__ int nvtxDomainRangePushEx(nvtxDomainHandle_t domain,
+                                            const nvtxEventAttributes_t *event)
+{
+    return __heddle_nvtx_push(domain, __HEDDLE_NVTX_EVENT(event));
+}
+
+static __inline__ nvtxRangeId_t nvtxDomainRangeStartEx(nvtxDomainHandle_t domain,
+                                                       const nvtxEventAttributes_t *event)
+{
+    (void)domain;
+    return nvtxRangeStartEx(event);
+}
 
 /* Defines a call that names something, in its narrow and wide forms. */
 #define __HEDDLE_NVTX_NAMER(call, Thing)                             \
@@ -136,7 +186,7 @@ __HEDDLE_NVTX_EVENTS(Ex, nvtxEventAttributes_t)
 __HEDDLE_NVTX_NAMER(nvtxNameCategory, uint32_t)
 __HEDDLE_NVTX_NAMER(nvtxNameOsThread, uint32_t)
 
-#define __HEDDLE_NVTX_DOMAIN_CALLS(form, Character)                                                \
+#define __HEDDLE_NVTX_DOMAIN_CALLS(form, Character, parts)                                         \
     static __inline__ nvtxDomainHandle_t nvtxDomainCreate##form(const Character *name)             \
     {                                                                                              \
         (void)name;                                                                                \
@@ -147,15 +197,18 @@ __HEDDLE_NVTX_NAMER(nvtxNameOsThread, uint32_t)
                                                                         const Character *text)     \
     {                                                                                              \
         (void)domain;                                                                              \
-        return (nvtxStringHandle_t)text;                                                           \
+        size_t length = 0;                                                                         \
+        while (text && text[length])                                                               \
+            length++;                                                                              \
+        return text ? __heddle_nvtx_register(parts(text), (length + 1) * sizeof *text) : NULL;     \
     }                                                                                              \
     static __inline__ void nvtxDomainNameCategory##form(nvtxDomainHandle_t domain,                 \
                                                         uint32_t category, const Character *name)  \
     {                                                                                              \
         (void)domain, (void)category, (void)name;                                                  \
     }
-__HEDDLE_NVTX_DOMAIN_CALLS(A, char)
-__HEDDLE_NVTX_DOMAIN_CALLS(W, wchar_t)
+__HEDDLE_NVTX_DOMAIN_CALLS(A, char, __HEDDLE_NVTX_NARROW)
+__HEDDLE_NVTX_DOMAIN_CALLS(W, wchar_t, __HEDDLE_NVTX_WIDE)
 #undef __HEDDLE_NVTX_DOMAIN_CALLS
 
 static __inline__ void nvtxInitialize(const void *reserved)
@@ -165,18 +218,20 @@ static __inline__ void nvtxInitialize(const void *reserved)
 
 static __inline__ void nvtxRangeEnd(nvtxRangeId_t range)
 {
-    (void)range;
+    __heddle_nvtx_tell(__HEDDLE_NVTX_END, range, NVTX_MESSAGE_UNKNOWN, NULL);
 }
 
 static __inline__ void nvtxDomainRangeEnd(nvtxDomainHandle_t domain, nvtxRangeId_t range)
 {
-    (void)domain, (void)range;
+    (void)domain;
+    nvtxRangeEnd(range);
 }
 
 static __inline__ void nvtxDomainMarkEx(nvtxDomainHandle_t domain,
                                         const nvtxEventAttributes_t *event)
 {
-    (void)domain, (void)event;
+    (void)domain;
+    nvtxMarkEx(event);
 }
 
 static __inline__ void nvtxDomainDestroy(nvtxDomainHandle_t domain)

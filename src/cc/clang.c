@@ -74,7 +74,7 @@ static void add_host_flags(const Build *build, Words *command)
                   arena_format(build->arena, "-O%s", strcmp(level, "4") == 0 ? "3" : level));
     if (options->shared)
         WORDS_ADD(build->arena, command, "-fPIC");
-    if (options->for_check)
+    if (options->for_check || options->for_profile)
         add_host_watch(build, command);
     words_add_all(build->arena, command, &options->host);
     /* What -Wall turns on in clang alone, or gcc's flags that clang does not know. */

@@ -232,7 +232,7 @@ bool link_program(Build *build, const Words *objects, const char *output)
         if (!add_library(build, &command, options->libraries.items[i]))
             absent = options->libraries.items[i];
     add_runtime(build, &command);
-    if (options->for_check)
+    if (options->for_check || options->for_profile)
         add_wrappers(build, &command);
     if (options->for_debug) /* or `break copy` would also stop in a function of the runtime */
         WORDS_ADD(arena, &command, "-Wl,--discard-all");

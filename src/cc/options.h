@@ -50,7 +50,7 @@ typedef struct {
 
     LIST(unsigned) architectures; /* as named: 75 for sm_75 */
     bool architecture_specific;   /* sm_90a */
-    bool for_check;
+    bool for_check, for_profile;
     bool for_debug, reports_resources;
     unsigned most_registers; /* 0: no limit */
     bool device_debug, fast_math, relocatable, shared, no_device_link;

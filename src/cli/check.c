@@ -1,25 +1,19 @@
 /* `heddle check`: builds for checking, runs the program with the checker on, and reports. */
-#include "cc/build.h"
 #include "cli/commands.h"
-#include "cli/run.h"
+#include "cli/tool.h"
 #include "support/file.h"
 #include "tools/report/report.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { EXIT_FINDINGS = 1, EXIT_NOT_CHECKED = 3, ALL_KINDS = (1 << KIND_COUNT) - 1 };
+enum { ALL_KINDS = (1 << KIND_COUNT) - 1 };
 
 typedef enum { JSON, ONLY, SKIP, KERNEL, SUPPRESSIONS, FLAG_COUNT } Flag;
 
-static const struct {
-    const char *name, *value, *help;
-} flags[FLAG_COUNT] = {
+static const ToolFlag flags[FLAG_COUNT] = {
     [JSON] = {"--json", "FILE", "also write the report as JSON"},
     [ONLY] = {"--only", "KIND,...", "look for these kinds alone"},
     [SKIP] = {"--skip", "KIND,...", "do not look for these"},
@@ -32,7 +26,10 @@ typedef struct {
     const char *json_path, *kernels;
     unsigned only, skip;
     SuppressionList suppressions;
+    char folder[PATH_MAX];
 } Check;
+
+static const ToolCommand checker;
 
 static void print_help(void)
 {
@@ -44,10 +41,7 @@ static void print_help(void)
         "--for-check.\nExits with 0 if there is no finding, 1 if there is, 2 if the program cannot "
         "be built or\nstarted, and 3 if there is no finding but it failed or never used the "
         "device.\n");
-    for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
-        int width = printf("  %s %s", flags[flag].name, flags[flag].value);
-        printf("%*s%s\n", 29 - width, "", flags[flag].help);
-    }
+    tool_describe_flags(&checker);
     fputs("\nThe kinds:", stdout);
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         printf("%s%s", kind % 7 ? " " : "\n  ", report_kinds[kind].text);
@@ -70,15 +64,11 @@ static bool parse_kinds(Arena *arena, const char *text, unsigned *kinds)
     return true;
 }
 
-static bool apply_flag(Check *check, Flag flag, const char *value)
+static bool apply_flag(void *self, size_t flag, const char *value)
 {
+    Check *check = self;
     Arena *arena = check->report.arena;
     Diagnostic why;
-    if (!value || !*value || word_starts_with(value, "--") ||
-        (flag == JSON && word_starts_with(word_extension(value), ".c"))) {
-        diagnostic_say("%s needs a value of its own: %s", flags[flag].name, flags[flag].value);
-        return false;
-    }
     if (flag == ONLY || flag == SKIP)
         return parse_kinds(arena, value, flag == ONLY ? &check->only : &check->skip);
     if (flag == JSON) {
@@ -92,52 +82,33 @@ static bool apply_flag(Check *check, Flag flag, const char *value)
     return true;
 }
 
-/* Takes this command's own flags out of the words. */
 static bool parse_flags(Check *check, int *count, char **words)
 {
-    int kept = 0, at = 0;
-    for (; at < *count && strcmp(words[at], "--") != 0; at++) {
-        char *word = words[at];
-        size_t length = strcspn(word, "=");
-        Flag flag = 0;
-        while (flag < FLAG_COUNT &&
-               (strlen(flags[flag].name) != length || !word_starts_with(word, flags[flag].name)))
-            flag++;
-        if (flag == FLAG_COUNT)
-            words[kept++] = word;
-        else if (!apply_flag(check, flag, word[length] ? word + length + 1 : words[++at]))
-            return false;
-    }
-    while (at < *count)
-        words[kept++] = words[at++];
-    words[kept] = NULL;
-    *count = kept;
+    if (!tool_take_flags(&checker, check, count, words))
+        return false;
     check->report.kinds = (check->only ? check->only : ALL_KINDS) & ~check->skip;
     if (!check->report.kinds)
         diagnostic_say("--only and --skip leave no kind to look for");
     return check->report.kinds;
 }
 
-static bool set_variables(const Check *check, const char *folder)
+static void set_variables(const Check *check)
 {
     Arena *arena = check->report.arena;
-    const char *toolkit = build_find_toolkit(arena);
-    if (!toolkit)
-        return false;
-    setenv("HEDDLE_DRIVER", arena_format(arena, "%s/lib64/libheddle.so", toolkit), 1);
-    setenv(RECORD_FOLDER_VARIABLE, folder, 1);
+    setenv(RECORD_FOLDER_VARIABLE, check->folder, 1);
     setenv(RECORD_KINDS_VARIABLE, arena_format(arena, "%u", check->report.kinds), 1);
     if (check->kernels)
         setenv(RECORD_KERNELS_VARIABLE, check->kernels, 1);
     else
         unsetenv(RECORD_KERNELS_VARIABLE);
-    return true;
 }
 
 /* The cursor goes back to the start of the line, so the program's own output replaces it. */
-static void show_progress(Report *report, const char *folder)
+static void show_progress(void *self)
 {
-    report_open_records(report, folder);
+    Check *check = self;
+    Report *report = &check->report;
+    report_open_records(report, check->folder);
     const Record *busy = NULL;
     uint64_t launches = 0, findings = 0;
     for (uint32_t i = 0; i < report->records.count; i++) {
@@ -156,61 +127,21 @@ static void show_progress(Report *report, const char *folder)
         fputs("\033[K", stderr);
 }
 
-/* An interrupt ends the program, and what was found until then is still reported. */
-static int wait_for(pid_t child, const sigset_t *signals, Report *report, const char *folder)
+static int check_program(void *self, const char *path, const Words *command)
 {
-    enum { TICK_NANOSECONDS = 200000000, QUIET_TICKS = 5, SIGNAL_STATUS = 128 };
-    int status = 0, ticks = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        siginfo_t info;
-        int number = sigtimedwait(signals, &info, &(struct timespec){0, TICK_NANOSECONDS});
-        if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL) /* not the terminal's */
-            kill(child, number);
-        if (number < 0 && isatty(STDERR_FILENO) && ++ticks > QUIET_TICKS)
-            show_progress(report, folder);
-    }
-    if (ticks > QUIET_TICKS)
-        fputs("\033[K", stderr);
-    return WIFSIGNALED(status) ? SIGNAL_STATUS + WTERMSIG(status) : WEXITSTATUS(status);
-}
-
-static bool run_checked(Report *report, const char *path, const Words *command, const char *folder)
-{
-    static const int numbers[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP};
-    sigset_t signals, before;
-    sigemptyset(&signals);
-    for (size_t i = 0; i < COUNT(numbers); i++)
-        sigaddset(&signals, numbers[i]);
-    signal(SIGCHLD, SIG_DFL);
-    sigprocmask(SIG_BLOCK, &signals, &before);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &before);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    pid_t child;
-    int error =
-        posix_spawnp(&child, path, NULL, &attributes, (char *const *)command->items, environ);
-    posix_spawnattr_destroy(&attributes);
-    if (error)
-        run_say_failure(path, error);
-    else
-        report->status = wait_for(child, &signals, report, folder);
-    return !error;
-}
-
-static int check_program(Check *check, const char *path, const Words *command)
-{
+    Check *check = self;
     Report *report = &check->report;
-    char folder[PATH_MAX];
+    char *folder = check->folder;
     FILE *json = check->json_path ? fopen(check->json_path, "we") : NULL;
     bool is_ready = (json || !check->json_path) && file_make_scratch(folder);
     if (!is_ready)
         diagnostic_say("cannot write %s: %s",
                        json || !check->json_path ? "a temporary folder" : check->json_path,
                        strerror(errno));
-    bool ran =
-        is_ready && set_variables(check, folder) && run_checked(report, path, command, folder);
+    bool ran = false;
     if (is_ready) {
+        set_variables(check);
+        ran = tool_start_and_wait(&checker, check, path, command, &report->status);
         report_open_records(report, folder);
         file_remove_tree(folder);
     }
@@ -227,8 +158,11 @@ static int check_program(Check *check, const char *path, const Words *command)
         return EXIT_COULD_NOT_START;
     if (report->errors)
         return EXIT_FINDINGS;
-    return report->status || !report->used_device ? EXIT_NOT_CHECKED : 0;
+    return report->status || !report->used_device ? EXIT_NOT_OBSERVED : 0;
 }
+
+static const ToolCommand checker = {"check",    flags,         FLAG_COUNT,
+                                    apply_flag, check_program, show_progress};
 
 static int check_arguments(Check *check, Arguments *arguments)
 {
@@ -238,25 +172,10 @@ static int check_arguments(Check *check, Arguments *arguments)
         diagnostic_say("a check runs on the CPU; leave out --device gpu or HEDDLE_DEVICE=gpu");
         return EXIT_COULD_NOT_START;
     }
-    setenv("HEDDLE_DEVICE", "cpu", 1);
-    if (!arguments->others.count && !arguments->rest.count) {
-        diagnostic_say("nothing to check; name a .cu file, or a command after --");
-        return EXIT_COULD_NOT_START;
-    }
-    if (!arguments->others.count) {
-        LIST_PUSH(arena, arguments->rest, NULL);
-        return environment_offer_toolkit(arena)
-                   ? check_program(check, arguments->rest.items[0], &arguments->rest)
-                   : EXIT_COULD_NOT_START;
-    }
-    Words command = {0};
-    CacheEntry entry;
-    WORDS_ADD(arena, &arguments->others, "--for-check");
-    int status = run_build(arena, arguments, &command, &entry)
-                     ? check_program(check, entry.path, &command)
-                     : EXIT_COULD_NOT_START;
-    cache_close(&entry);
-    return status;
+    if (arguments->others.count)
+        WORDS_ADD(arena, &arguments->others, "--for-check");
+    return tool_choose_cpu(arena) ? tool_run(&checker, check, arena, arguments)
+                                  : EXIT_COULD_NOT_START;
 }
 
 int check_main(int count, char **arguments)

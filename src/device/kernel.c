@@ -2,6 +2,7 @@
 #include "device/kernel.h"
 
 #include "device/debugger.h"
+#include "device/profiler.h"
 #include "device/services.h"
 #include "device/settings.h"
 #include "device/texture.h"
@@ -11,6 +12,7 @@
 
 typedef struct {
     const Kernel *kernel;
+    const EngineCode *code;
     EngineRunner *runner;
     uint64_t first, count; /* no blocks: resume the runner's */
     IrRunStatus status;
@@ -26,12 +28,11 @@ uint32_t kernel_most_resident(const LaunchRequest *request)
     return (uint32_t)((each ? each : 1) * settings.model->multiprocessors);
 }
 
-/* Picks the code: the function's own, unless it may reach the host's memory. */
-static CUresult pick_code(Function *function, Kernel *kernel)
+CUresult kernel_pick_code(Kernel *kernel, bool is_observed)
 {
+    Function *function = kernel->function;
     EngineKernel *source = function->kernel;
     uint64_t address = pointers_to_host(&function->pointers, kernel->launch.parameters);
-    bool is_observed = debugger || (tool && tool->observes(function));
     if (address || is_observed) {
         if (!function->interpreted && !is_observed)
             diagnostic_say("kernel %s was given 0x%" PRIx64 ", which is host memory that a GPU "
@@ -75,23 +76,27 @@ CUresult kernel_prepare(Kernel *kernel, const LaunchRequest *request, const void
                                   .megahertz = (uint32_t)settings.model->megahertz}};
     if (debugger)
         debugger->launching(&kernel->launch);
-    return pick_code(function, kernel);
+    CUresult result =
+        kernel_pick_code(kernel, debugger || profiler || (tool && tool->observes(function)));
+    if (!result)
+        PROFILER_TELL(launching, kernel);
+    return result;
 }
 
 static void take_step(void *argument)
 {
     Step *step = argument;
-    step->status = step->count ? engine_run(step->runner, step->kernel->code, &step->kernel->launch,
+    step->status = step->count ? engine_run(step->runner, step->code, &step->kernel->launch,
                                             step->first, step->count)
                                : engine_resume(step->runner);
 }
 
-IrRunStatus kernel_run(const Kernel *kernel, Seat *seat, EngineRunner *runner, uint64_t first,
-                       uint64_t count)
+IrRunStatus kernel_run_code(const Kernel *kernel, const EngineCode *code, Seat *seat,
+                            EngineRunner *runner, uint64_t first, uint64_t count)
 {
     Context *context = kernel->launch.owner;
     const char *name = kernel->function->name;
-    Step step = {kernel, runner, first, count, IR_RUN_DONE};
+    Step step = {kernel, code, runner, first, count, IR_RUN_DONE};
     GuardFault fault;
     if (context->fault)
         return IR_RUN_DONE;
@@ -104,6 +109,13 @@ IrRunStatus kernel_run(const Kernel *kernel, Seat *seat, EngineRunner *runner, u
     if (debugger)
         debugger->failed(&kernel->launch);
     return IR_RUN_DONE;
+}
+
+IrRunStatus kernel_run(const Kernel *kernel, Seat *seat, EngineRunner *runner, uint64_t first,
+                       uint64_t count)
+{
+    return profiler ? profiler->run(kernel, seat, runner, first, count)
+                    : kernel_run_code(kernel, kernel->code, seat, runner, first, count);
 }
 
 /* Each block that waits holds a runner, and mapping a new one costs more than most blocks do. */

@@ -33,11 +33,18 @@ uint32_t kernel_most_resident(const LaunchRequest *request);
 /* Compiles if need be, saying why if it cannot. Takes the arguments from `parameters`. */
 CUresult kernel_prepare(Kernel *kernel, const LaunchRequest *request, const void *parameters);
 
+/* The function's own code, unless the launch is observed or may reach the host's memory. */
+CUresult kernel_pick_code(Kernel *kernel, bool is_observed);
+
 /* With no blocks, resumes the runner's. A fault fails the context, and counts as done. */
 IrRunStatus kernel_run(const Kernel *kernel, Seat *seat, EngineRunner *runner, uint64_t first,
                        uint64_t count);
 
-/* The same with the seat's runner. */
+/* The same with any code of the kernel, and past the profiler. */
+IrRunStatus kernel_run_code(const Kernel *kernel, const EngineCode *code, Seat *seat,
+                            EngineRunner *runner, uint64_t first, uint64_t count);
+
+/* kernel_run() with the seat's runner. */
 IrRunStatus kernel_run_blocks(const Kernel *kernel, Seat *seat, uint64_t first, uint64_t count);
 
 /* For a runner whose block waited, and has now ended. */

@@ -12,6 +12,7 @@
 #include "device/debugger.h"
 #include "device/family.h"
 #include "device/host.h"
+#include "device/profiler.h"
 #include "device/settings.h"
 #include "device/tool.h"
 #include "device/watchdog.h"
@@ -50,8 +51,15 @@ static Context *context_of(const Kernel *kernel)
     return kernel->launch.owner;
 }
 
+static Activity activity_of(const Kernel *kernel)
+{
+    return (Activity){.name = journal_is_wanted ? kernel->function->info->entry->name : NULL,
+                      .kind = EVENT_KERNEL};
+}
+
 static void watch(Launch *launch)
 {
+    activity_start(&launch->work.activity);
     watchdog_watch(&launch->watch, context_of(&launch->kernel), launch->kernel.function->name);
 }
 
@@ -220,7 +228,10 @@ static bool run_in_caller(Stream *stream, const Kernel *kernel, uint64_t blocks)
         return false;
     Seat *seat = pool_take_seat();
     if (seat) {
+        Activity activity = activity_of(kernel);
+        activity_start(&activity);
         kernel_run_blocks(kernel, seat, 0, blocks);
+        activity_end(&activity, stream);
         pool_leave_seat();
     }
     stream_release(stream);
@@ -263,7 +274,9 @@ static CUresult enqueue(Stream *stream, const Kernel *kernel, const LaunchReques
     Launch *launch = malloc(head + KERNEL_PARAMETER_ALIGNMENT + parameter_size);
     if (!launch)
         return CUDA_ERROR_OUT_OF_MEMORY;
-    *launch = (Launch){.work.finish = finish, .kernel = *kernel, .blocks = blocks};
+    *launch = (Launch){.work = {.finish = finish, .activity = activity_of(kernel)},
+                       .kernel = *kernel,
+                       .blocks = blocks};
     bool calls_runtime = kernel->function->info->calls_runtime;
     if ((request->is_cooperative && !give_workspace(launch)) ||
         (calls_runtime && !(launch->family = family_create()))) {
@@ -323,11 +336,11 @@ static CUresult launch_with(Stream *stream, const LaunchRequest *request, char *
     return enqueue(stream, &kernel, request, blocks, traits);
 }
 
-/* One of each set of twins runs for all, unless a tool wants to see their race. */
+/* One of each set of twins runs for all, unless a tool wants to see their race or to count them. */
 static const LaunchRequest *without_twins(const LaunchRequest *request, LaunchRequest *copy)
 {
     unsigned axes = request->function->twin_axes;
-    if (!axes || debugger || tool || request->block[1] * request->block[2] == 1)
+    if (!axes || debugger || tool || profiler || request->block[1] * request->block[2] == 1)
         return request;
     *copy = *request;
     for (unsigned axis = 1; axis < 3; axis++)

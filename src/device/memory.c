@@ -2,6 +2,7 @@
 #include "device/memory.h"
 
 #include "device/pages.h"
+#include "device/profiler.h"
 #include "device/settings.h"
 #include "device/tool.h"
 #include "ir/kernel.h"
@@ -93,6 +94,7 @@ CUresult memory_allocate(Allocation *allocation, size_t alignment)
     if (allocation->is_internal && !span->is_fresh)
         memset(span->start, 0, allocation->size);
     TOOL_TELL(allocated, allocation);
+    PROFILER_TELL(allocated, allocation);
     return CUDA_SUCCESS;
 }
 
@@ -128,6 +130,7 @@ bool memory_holds(uintptr_t address)
 static void drop(Record *record, bool with_context)
 {
     TOOL_TELL(freed, &record->allocation, with_context);
+    PROFILER_TELL(freed, &record->allocation);
     tdelete(record, &tree, compare);
     LIST_REMOVE(record, link);
     if (record->span) {

@@ -82,6 +82,7 @@ static void finish_first(Stream *stream)
     Work *work = STAILQ_FIRST(&stream->queue);
     STAILQ_REMOVE_HEAD(&stream->queue, link);
     TOOL_TELL(finished, work);
+    activity_end(&work->activity, stream);
     if (work->finish)
         work->finish(work);
     free(work);
@@ -157,6 +158,7 @@ static void *call_host_functions(void *unused)
         STAILQ_REMOVE_HEAD(&calls, call_link);
         pthread_mutex_unlock(&lock);
         TOOL_TELL(calling, work);
+        activity_start(&work->activity);
         work->call(work);
         pthread_mutex_lock(&lock);
         finish_first(stream);

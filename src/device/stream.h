@@ -2,6 +2,7 @@
 #ifndef HEDDLE_DEVICE_STREAM_H
 #define HEDDLE_DEVICE_STREAM_H
 
+#include "device/activity.h"
 #include "device/context.h"
 #include "device/pool.h"
 
@@ -23,6 +24,7 @@ struct Work {
     void (*finish)(Work *work); /* may be NULL; runs with all streams locked, even after a fault */
     Mark after;                 /* it does not start before this */
     void *note;                 /* a tool's own */
+    Activity activity;
     Stream *stream;
     STAILQ_ENTRY(Work) link, call_link;
 };

@@ -2,9 +2,11 @@
 #include "device/tool.h"
 
 #include "device/debugger.h"
+#include "device/profiler.h"
 
 const Tool *tool;
 const Debugger *debugger;
+const Profiler *profiler;
 atomic_bool tool_watches_host;
 
 void tool_allocate_in_stream(Stream *stream, const Allocation *allocation)
@@ -31,7 +33,9 @@ __attribute__((visibility("default"))) _Atomic uintptr_t heddle_watched[2];
 __attribute__((visibility("default"))) void heddle_host_access(uintptr_t address, size_t size,
                                                                unsigned flags, const void *caller)
 {
-    if (size)
+    if (size && profiler)
+        profiler->host_access(address, size, flags, caller);
+    else if (size)
         TOOL_TELL(host_access, address, size, flags, caller);
     else if (!address)
         tool_watches_host = true;

@@ -1,6 +1,7 @@
 /* The bytes of a transfer are numbered row after row, and a unit of the job is a run of them. */
 #include "device/transfer.h"
 
+#include "device/profiler.h"
 #include "device/tool.h"
 
 #include <string.h>
@@ -69,7 +70,8 @@ void transfer_run(const Transfer *transfer)
 
 static void run_units(Job *job, Seat *seat, uint32_t first, uint32_t count)
 {
-    const TransferWork *work = (const TransferWork *)job;
+    TransferWork *work = (TransferWork *)job;
+    activity_start(&work->work.activity);
     size_t start = first * work->unit, length = count * work->unit;
     (void)seat;
     move(&work->transfer, start, length < work->size - start ? length : work->size - start,
@@ -91,14 +93,34 @@ static void stage(TransferWork *work)
     transfer->from = gather.to;
 }
 
+static bool is_on_device(const TransferSide *side)
+{
+    Allocation allocation;
+    return memory_find((uintptr_t)side->start, &allocation) && allocation.kind <= MEMORY_MANAGED;
+}
+
+static Activity activity_of(const Transfer *transfer, size_t size)
+{
+    const char *name = NULL;
+    if (journal_is_wanted)
+        name = transfer->from.start
+                   ? journal_copy_name(is_on_device(&transfer->from), is_on_device(&transfer->to))
+                   : JOURNAL_FILL_NAME;
+    return (Activity){.name = name, .kind = EVENT_TRANSFER, .bytes = size};
+}
+
 CUresult transfer_submit(Stream *stream, const Transfer *transfer, TransferTiming timing)
 {
     static const JobType type = {.run = run_units, .done = stream_job_done};
     Context *context = stream->context;
     size_t size = transfer->width * transfer->height * transfer->depth;
+    Activity activity = activity_of(transfer, size);
+    PROFILER_TELL(filling, stream, transfer);
     if (size <= MOST_IN_CALLER && stream_claim(stream)) {
+        activity_start(&activity);
         if (!context->fault)
             move(transfer, 0, size, false);
+        activity_end(&activity, stream);
         stream_release(stream);
         return timing == TRANSFER_BLOCKING ? context_report(context) : CUDA_SUCCESS;
     }
@@ -110,6 +132,7 @@ CUresult transfer_submit(Stream *stream, const Transfer *transfer, TransferTimin
     size_t unit = overlaps_itself(transfer, size) ? size : UNIT * ((size / UNIT / MOST_UNITS) + 1);
     *work = (TransferWork){
         .work.job = {.type = &type, .units = (uint32_t)((size + unit - 1) / unit), .grain = 1},
+        .work.activity = activity,
         .transfer = *transfer,
         .size = size,
         .unit = unit};

@@ -6,6 +6,7 @@
 #include "driver/kernel_calls.h"
 #include "tools/check/check.h"
 #include "tools/debug/debug.h"
+#include "tools/profile/profile.h"
 
 /* Lets the runtime tell this library from NVIDIA's when both go by the same name. */
 DRIVER_EXPORT extern const int heddle_driver;
@@ -24,6 +25,7 @@ static void start(void)
         outcome = CUDA_ERROR_OUT_OF_MEMORY;
     } else {
         debug_attach();
+        profile_attach();
         services.runtime = kernel_calls_serve;
         state = CUDA_SUCCESS;
     }

@@ -3,6 +3,7 @@
 
 #include "device/memory.h"
 #include "device/pages.h"
+#include "device/profiler.h"
 #include "device/settings.h"
 #include "device/tool.h"
 #include "driver/capture.h"
@@ -278,6 +279,7 @@ CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t bytes, CUdevice device, 
     DRIVER_TRY(find_managed(address, bytes, &allocation));
     DRIVER_TRY(check_place(device));
     allocation.advice.prefetched = device;
+    PROFILER_TELL(prefetching, stream, address, bytes, device);
     memory_annotate(&allocation);
     return CUDA_SUCCESS;
 }
@@ -300,6 +302,7 @@ CUresult cuMemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUd
     default: return CUDA_ERROR_INVALID_VALUE;
     }
     memory_annotate(&allocation);
+    PROFILER_TELL(advised, &allocation);
     return CUDA_SUCCESS;
 }
 

@@ -139,6 +139,8 @@ static CUresult submit_call(Stream *stream, HostCall call)
         return CUDA_ERROR_OUT_OF_MEMORY;
     *copy = call;
     copy->work.call = call_host;
+    if (journal_is_wanted)
+        copy->work.activity = (Activity){.name = "[host function]", .kind = EVENT_HOST_FUNCTION};
     return stream_submit(stream, &copy->work, NULL);
 }
 

@@ -157,6 +157,7 @@ static EngineTraits find_traits(const EngineKernel *kernel, const EngineCode *co
                          : interp_thread_cost(kernel->program) * threads;
     return (EngineTraits){.may_wait = plan ? plan->may_wait : interp_may_wait(kernel->program),
                           .batch = plan ? plan->batch : 1,
+                          .first_axis = plan ? plan->lane_axis : 0,
                           .cost = cost < UINT32_MAX ? (uint32_t)cost : UINT32_MAX};
 }
 
@@ -231,6 +232,11 @@ const EngineCode *engine_prepare(EngineKernel *kernel, const IrLaunch *launch, D
 EngineTraits engine_traits(const EngineCode *code)
 {
     return code->traits;
+}
+
+const InterpProgram *engine_program(const EngineCode *code)
+{
+    return code->kernel->program;
 }
 
 EngineRunner *engine_runner_create(void)

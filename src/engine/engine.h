@@ -33,10 +33,14 @@ const EngineCode *engine_prepare(EngineKernel *kernel, const IrLaunch *launch, D
 typedef struct {
     bool may_wait;  /* a run may end in IR_RUN_WAITING, and must be given one block at a time */
     uint32_t batch; /* it runs best on ranges that start at and hold a multiple of this */
-    uint32_t cost;  /* about how many instructions a block runs; UINT32_MAX with loops or calls */
+    uint32_t first_axis; /* it numbers blocks as if this axis and x were exchanged */
+    uint32_t cost; /* about how many instructions a block runs; UINT32_MAX with loops or calls */
 } EngineTraits;
 
 EngineTraits engine_traits(const EngineCode *code);
+
+/* Of code that is interpreted. */
+const struct InterpProgram *engine_program(const EngineCode *code);
 
 /*
  * The memory of running blocks: shared, local and saved values. One thread uses it at a time. It
@@ -48,7 +52,7 @@ EngineRunner *engine_runner_create(void); /* cheap; NULL when there is no memory
 void engine_runner_destroy(EngineRunner *runner);
 
 /*
- * Runs blocks `first` to `first + count - 1`, numbered with x fastest. The caller has set the
+ * Runs blocks `first` to `first + count - 1`, numbered as the traits say. The caller has set the
  * floating-point mode and catches signals. Faults that the engine finds go to launch->host->fault.
  */
 IrRunStatus engine_run(EngineRunner *runner, const EngineCode *code, const IrLaunch *launch,

@@ -27,7 +27,8 @@ typedef struct InterpGroup InterpGroup;
 typedef struct InterpWarp InterpWarp;
 
 struct InterpObserver {
-    /* The first may set machine->observed. After a fault, the second does not come. */
+    /* The first may set machine->observed, or clear machine->observer for the rest of the run.
+     * After a fault, the second does not come. */
     void (*start_block)(InterpMachine *machine);
     void (*end_block)(InterpMachine *machine);
 

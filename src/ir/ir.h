@@ -160,10 +160,14 @@ typedef enum {
 
 typedef enum { IR_ODDS_EVEN, IR_ODDS_LIKELY, IR_ODDS_UNLIKELY } IrOdds;
 
+/* Instructions that a GPU runs in a unit of their own, and that become many operations here. */
+typedef enum { IR_UNIT_ORDINARY, IR_UNIT_SPECIAL, IR_UNIT_TEXTURE, IR_UNIT_MATRIX } IrUnit;
+
 typedef struct {
     uint32_t file, line; /* in the user's source: an index into the module's files; line 0: none */
     uint32_t ptx_line;
-    uint32_t column; /* in a build for checking, an entry of its table; see marks.h */
+    uint32_t column : 30; /* in a build for checking, an entry of its table; see marks.h */
+    uint32_t unit : 2;    /* IrUnit */
 } IrLocation;
 
 typedef struct IrValue IrValue;

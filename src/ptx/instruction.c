@@ -165,6 +165,20 @@ static void expand_in_place(PtxInstruction *in, const Row *row)
             value->imm = IR_MAY_FLUSH;
 }
 
+static IrUnit unit_of(const PtxInstruction *in, const Row *row)
+{
+    if (row->expand == ptx_expand_sample || row->expand == ptx_expand_gather ||
+        row->expand == ptx_expand_query_texture || row->expand == ptx_expand_load_surface ||
+        row->expand == ptx_expand_store_surface)
+        return IR_UNIT_TEXTURE;
+    if (row->expand == ptx_expand_multiply_matrices || row->expand == ptx_expand_multiply_tiles)
+        return IR_UNIT_MATRIX;
+    for (uint32_t i = 0; i < in->modifier_count; i++)
+        if (ptx_text_is(in->modifiers[i], "approx") || ptx_text_is(in->modifiers[i], "full"))
+            return IR_UNIT_SPECIAL;
+    return IR_UNIT_ORDINARY;
+}
+
 void ptx_read_instruction(PtxReader *reader, const PtxToken *opcode, IrValue *guard)
 {
     IrBuilder *builder = &reader->body.builder;
@@ -179,6 +193,7 @@ void ptx_read_instruction(PtxReader *reader, const PtxToken *opcode, IrValue *gu
             ptx_decline(&in);
         ptx_need_operands(&in, (uint32_t)row->operands, (uint32_t)row->operands);
     }
+    builder->location.unit = unit_of(&in, row);
     if (!guard || row->is_pure) {
         in.guard = guard;
         expand_in_place(&in, row);
@@ -191,5 +206,6 @@ void ptx_read_instruction(PtxReader *reader, const PtxToken *opcode, IrValue *gu
         ir_jump(builder, after);
         ptx_enter_block(reader, after);
     }
+    builder->location.unit = IR_UNIT_ORDINARY;
     check_all_taken(&in);
 }

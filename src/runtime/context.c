@@ -54,6 +54,7 @@ static Status open_driver(void)
     if (!library)
         return cudaErrorNoDevice;
     driver_bind(library);
+    trace_gpu_attach();
     int count = 0;
     Status status = driver.cuInit(0);
     if (!status)
@@ -102,6 +103,7 @@ static void drain(Context *context)
     if (!context->retained || driver.cuCtxPushCurrent(context->handle))
         return;
     driver.cuCtxSynchronize();
+    trace_gpu_finish();
     driver.cuCtxPopCurrent(&popped);
 }
 

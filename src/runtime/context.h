@@ -14,6 +14,7 @@
 #include "runtime/driver.h"
 #include "runtime/error.h"
 #include "runtime/pointer_map.h"
+#include "runtime/trace.h"
 
 /* What the runtime knows of one of the driver's contexts. Never freed. */
 typedef struct Context {
@@ -64,8 +65,9 @@ Status context_reset(int device);
 void context_unload(const void *image, CUlibrary library);
 
 /* The value of an entry point that is one call, after what it needs is ready. */
-#define IN_CONTEXT(call) (context_enter() ? error_record(call) : error_last)
-#define ON_DEVICE(device, call) (context_start_device(device) ? error_record(call) : error_last)
-#define WITH_DRIVER(call) (context_start() ? error_record(call) : error_last)
+#define IN_CONTEXT(call) TRACED(context_enter() ? error_record(call) : error_last)
+#define ON_DEVICE(device, call) \
+    TRACED(context_start_device(device) ? error_record(call) : error_last)
+#define WITH_DRIVER(call) TRACED(context_start() ? error_record(call) : error_last)
 
 #endif

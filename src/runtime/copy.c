@@ -226,12 +226,14 @@ static cudaError_t copy_peer(void *to, int to_device, const void *from, int from
 
 cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t bytes)
 {
+    TRACE_CALL;
     return copy_peer(to, toDevice, from, fromDevice, bytes, blocking);
 }
 
 cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice,
                                 size_t bytes, cudaStream_t stream)
 {
+    TRACE_CALL;
     return copy_peer(to, toDevice, from, fromDevice, bytes, in_stream(stream));
 }
 
@@ -259,11 +261,13 @@ static cudaError_t copy_peer_3d(const struct cudaMemcpy3DPeerParms *wanted, Orde
 
 cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *copy)
 {
+    TRACE_CALL;
     return copy_peer_3d(copy, blocking);
 }
 
 cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *copy, cudaStream_t stream)
 {
+    TRACE_CALL;
     return copy_peer_3d(copy, in_stream(stream));
 }
 
@@ -299,18 +303,21 @@ static cudaError_t copy_symbol(const void *symbol, void *other, size_t bytes, si
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset,
                                enum cudaMemcpyKind kind)
 {
+    TRACE_CALL;
     return copy_symbol(symbol, (void *)from, bytes, offset, kind, cudaMemcpyHostToDevice, blocking);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset,
                                  enum cudaMemcpyKind kind)
 {
+    TRACE_CALL;
     return copy_symbol(symbol, to, bytes, offset, kind, cudaMemcpyDeviceToHost, blocking);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes,
                                     size_t offset, enum cudaMemcpyKind kind, cudaStream_t stream)
 {
+    TRACE_CALL;
     return copy_symbol(symbol, (void *)from, bytes, offset, kind, cudaMemcpyHostToDevice,
                        in_stream(stream));
 }
@@ -318,6 +325,7 @@ cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t
 cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes, size_t offset,
                                       enum cudaMemcpyKind kind, cudaStream_t stream)
 {
+    TRACE_CALL;
     return copy_symbol(symbol, to, bytes, offset, kind, cudaMemcpyDeviceToHost, in_stream(stream));
 }
 

@@ -5,6 +5,7 @@
 
 cudaError_t cudaSetDevice(int device)
 {
+    TRACE_CALL;
     return context_select(device) ? cudaSuccess : error_last;
 }
 
@@ -58,6 +59,7 @@ cudaError_t cudaDeviceSynchronize(void)
 
 cudaError_t cudaDeviceReset(void)
 {
+    TRACE_CALL;
     int device;
     if (cudaGetDevice(&device) || error_record(context_reset(device)))
         return error_last;
@@ -108,6 +110,7 @@ cudaError_t cudaCtxResetPersistingL2Cache(void)
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags)
 {
+    TRACE_CALL;
     const Context *other = context_primary(peer), *own = other ? context_enter() : NULL;
     if (!own)
         return error_last;

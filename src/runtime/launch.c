@@ -81,6 +81,7 @@ static unsigned narrow(size_t shared_bytes)
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                              size_t sharedBytes, cudaStream_t stream)
 {
+    TRACE_CALL;
     CUfunction function = registry_kernel(kernel);
     if (!function)
         return error_last;
@@ -111,6 +112,7 @@ cudaError_t __cudaLaunchKernel_ptsz(cudaKernel_t handle, dim3 grid, dim3 block, 
 cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                                         size_t sharedBytes, cudaStream_t stream)
 {
+    TRACE_CALL;
     CUfunction function = registry_kernel(kernel);
     if (!function)
         return error_last;
@@ -125,6 +127,7 @@ _Static_assert(sizeof(cudaLaunchAttribute) == sizeof(CUlaunchAttribute), "passed
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
                                 void **arguments)
 {
+    TRACE_CALL;
     if (!config)
         return error_record(cudaErrorInvalidValue);
     CUfunction function = registry_kernel(kernel);
@@ -147,6 +150,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *ke
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel)
 {
+    TRACE_CALL;
     if (!attributes)
         return error_record(cudaErrorInvalidValue);
     CUfunction function = registry_kernel(kernel);
@@ -184,6 +188,7 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
 
 cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value)
 {
+    TRACE_CALL;
     CUfunction function = registry_kernel(kernel);
     return function ? error_record(driver.cuFuncSetAttribute(
                           function, (CUfunction_attribute)attribute, value))

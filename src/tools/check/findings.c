@@ -143,6 +143,12 @@ static void write_host_frame(FILE *out, const void *return_address)
         fprintf(out, "@%s\t%#lx\n", program, (unsigned long)((uintptr_t)call - module->l_addr));
 }
 
+void findings_write_stack(FILE *out, const HostStack *host)
+{
+    for (size_t i = 0; host && i < host->count; i++)
+        write_host_frame(out, host->frames[i]);
+}
+
 RecordPlace *findings_place(RecordFinding *finding, const char *label, const char *kernel,
                             const char *device, const HostStack *host)
 {
@@ -154,8 +160,7 @@ RecordPlace *findings_place(RecordFinding *finding, const char *label, const cha
     if (!out)
         return place;
     fputs(device ? device : "", out);
-    for (size_t i = 0; host && i < host->count; i++)
-        write_host_frame(out, host->frames[i]);
+    findings_write_stack(out, host);
     fclose(out);
     return place;
 }

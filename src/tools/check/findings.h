@@ -5,7 +5,7 @@
 #include "support/diagnostic.h"
 #include "tools/check/record.h"
 
-#include <stddef.h>
+#include <stdio.h>
 
 typedef struct HostStack HostStack;
 
@@ -22,6 +22,7 @@ void findings_unlock(void);
 const char *findings_keep(const char *text);
 const HostStack *findings_stack(void);
 const HostStack *findings_frame(const void *return_address);
+void findings_write_stack(FILE *out, const HostStack *host); /* as record.h describes */
 
 /*
  * Adds `count` to the finding with this key. If it is new, returns it to be filled in and

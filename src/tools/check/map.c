@@ -10,7 +10,7 @@ static void *need(void *memory)
 {
     if (memory)
         return memory;
-    diagnostic_say("the check ran out of memory; try a smaller problem, or --kernel");
+    diagnostic_say("the tool ran out of memory; try a smaller problem");
     abort();
 }
 

@@ -6,7 +6,7 @@
 enum { JSON_VERSION = 1 };
 
 /* Source text and paths need not be UTF-8. */
-static json_t *text_of(Arena *arena, const char *text)
+json_t *report_json_text(Arena *arena, const char *text)
 {
     json_t *string = json_string(text ? text : "");
     if (string)
@@ -20,8 +20,8 @@ static json_t *text_of(Arena *arena, const char *text)
 
 static json_t *frame_of(Arena *arena, const Frame *frame)
 {
-    return json_pack("{s:o, s:i, s:o}", "file", text_of(arena, frame->file), "line",
-                     (int)frame->line, "function", text_of(arena, frame->function));
+    return json_pack("{s:o, s:i, s:o}", "file", report_json_text(arena, frame->file), "line",
+                     (int)frame->line, "function", report_json_text(arena, frame->function));
 }
 
 static json_t *index_of(const uint32_t index[3])
@@ -34,8 +34,8 @@ static json_t *line_of(Report *report, const Frame *frame, const char *label)
     json_t *object = frame_of(report->arena, frame);
     json_object_set_new(
         object, "text",
-        text_of(report->arena, report_source_line(report, frame->file, frame->line)));
-    json_object_set_new(object, "label", text_of(report->arena, label));
+        report_json_text(report->arena, report_source_line(report, frame->file, frame->line)));
+    json_object_set_new(object, "label", report_json_text(report->arena, label));
     return object;
 }
 
@@ -45,7 +45,7 @@ static json_t *place_of(Report *report, const Place *place)
     json_t *object =
         line_of(report, place->frames.count ? place->frames.items : &(Frame){0}, record->label);
     if (*record->kernel)
-        json_object_set_new(object, "kernel", text_of(report->arena, record->kernel));
+        json_object_set_new(object, "kernel", report_json_text(report->arena, record->kernel));
     if (record->has_thread) {
         json_object_set_new(object, "block", index_of(record->block));
         json_object_set_new(object, "thread", index_of(record->thread));
@@ -68,10 +68,10 @@ static void add_launch(Report *report, const Place *place, json_t *related)
 
 static json_t *finding_of(Report *report, const Finding *finding)
 {
-    json_t *object =
-        json_pack("{s:s, s:I, s:o, s:o}", "kind", report_kinds[finding->kind].text, "count",
-                  (json_int_t)finding->count, "message", text_of(report->arena, finding->message),
-                  "cure", text_of(report->arena, finding->cure));
+    json_t *object = json_pack("{s:s, s:I, s:o, s:o}", "kind", report_kinds[finding->kind].text,
+                               "count", (json_int_t)finding->count, "message",
+                               report_json_text(report->arena, finding->message), "cure",
+                               report_json_text(report->arena, finding->cure));
     json_object_update_new(object, place_of(report, finding->places.items));
     json_t *related = json_array();
     for (uint32_t i = 1; i < finding->places.count; i++)

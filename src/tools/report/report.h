@@ -72,6 +72,7 @@ void report_resolve_stacks(Report *report);
 
 /* source.c. A line without its indentation, fit to print; NULL if it cannot be read. */
 const char *report_source_line(Report *report, const char *path, unsigned line);
+const Words *report_source_lines(Report *report, const char *path); /* all, with it */
 bool report_find_declaration(Report *report, const Finding *finding, const char *name,
                              Frame *frame);
 
@@ -84,5 +85,6 @@ bool report_is_suppressed(Arena *arena, const SuppressionList *list, const Findi
 void report_print(Report *report, FILE *out);
 const char *report_unseen(const Report *report, Kind kind); /* what of it was hidden, or NULL */
 bool report_write_json(Report *report, FILE *out);
+struct json_t *report_json_text(Arena *arena, const char *text); /* of any bytes, or of NULL */
 
 #endif

@@ -12,19 +12,18 @@ enum { MOST_BYTES = 64 << 20, MOST_SHOWN = 240 };
 
 static const char *tidy_line(Arena *arena, const char *start, size_t length)
 {
-    for (; length && isspace((unsigned char)*start); length--)
-        start++;
+    size_t most = MOST_SHOWN + strspn(start, " \t");
     while (length && isspace((unsigned char)start[length - 1]))
         length--;
-    char *line = arena_format(arena, "%.*s%s", (int)(length < MOST_SHOWN ? length : MOST_SHOWN),
-                              start, length > MOST_SHOWN ? "..." : "");
-    for (char *at = line; *at; at++)
+    char *line = arena_format(arena, "%.*s%s", (int)(length < most ? length : most), start,
+                              length > most ? "..." : "");
+    for (char *at = line + strspn(line, " \t"); *at; at++)
         if (iscntrl((unsigned char)*at))
             *at = ' ';
     return line;
 }
 
-static const Words *lines_of(Report *report, const char *path)
+const Words *report_source_lines(Report *report, const char *path)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     for (uint32_t i = 0; i < report->sources.count; i++)
@@ -51,8 +50,9 @@ static const Words *lines_of(Report *report, const char *path)
 
 const char *report_source_line(Report *report, const char *path, unsigned line)
 {
-    const Words *lines = line ? lines_of(report, path) : NULL;
-    return lines && line <= lines->count ? lines->items[line - 1] : NULL;
+    const Words *lines = line ? report_source_lines(report, path) : NULL;
+    const char *text = lines && line <= lines->count ? lines->items[line - 1] : NULL;
+    return text ? text + strspn(text, " \t") : NULL;
 }
 
 static bool is_name_byte(char byte)
