@@ -17,3 +17,8 @@ print i
 # = 71
 continue
 # cudaErrorAssert
+
+run shared
+# outside the block's 128 bytes of shared memory
+# in overrun ({{.*}}) at @beyond
+# thread (32,0,0)]

@@ -73,6 +73,12 @@ __global__ void fail(int *data, bool asserts)
     *place = i;                  // wild
 }
 
+__global__ void overrun(int *data)
+{
+    extern __shared__ int part[];
+    part[threadIdx.x] = data[0]; // beyond
+}
+
 int main(int count, char **arguments)
 {
     enum { BLOCKS = 40, SIZE = BLOCKS * 64 };
@@ -84,7 +90,10 @@ int main(int count, char **arguments)
         data[i] = 10 * i;
     *total = 0;
     if (count > 1) {
-        fail<<<2, 64>>>(data, strcmp(arguments[1], "assert") == 0);
+        if (strcmp(arguments[1], "shared") == 0)
+            overrun<<<1, 64, 128>>>(data);
+        else
+            fail<<<2, 64>>>(data, strcmp(arguments[1], "assert") == 0);
         puts(cudaGetErrorName(cudaDeviceSynchronize()));
         return 1;
     }

@@ -62,8 +62,7 @@ static bool is_mapped(const InterpMachine *machine, uint64_t place)
 {
     static Allocation last;
     static uint64_t grid_id;
-    if (place - (uintptr_t)machine->memory < machine->capacity ||
-        (grid_id == machine->launch->grid_id && place - last.start < last.size))
+    if (grid_id == machine->launch->grid_id && place - last.start < last.size)
         return true;
     guard_hold();
     grid_id = memory_find(place, &last) ? machine->launch->grid_id : 0;
@@ -71,16 +70,30 @@ static bool is_mapped(const InterpMachine *machine, uint64_t place)
     return grid_id || probe < 0 || pwrite(probe, (const void *)place, 1, 0) == 1;
 }
 
-/* A signal would stop gdb inside the interpreter, so what would raise one is found first. */
+/*
+ * A signal would stop gdb inside the interpreter, so what would raise one is found first. And
+ * unoptimised code reaches shared memory by generic addresses, which the interpreter does not
+ * bound.
+ */
 static bool check_access(const InterpGroup *group, InterpRow places, uint32_t size)
 {
-    const IrValue *value = group->step->value;
-    if (!ir_space_is_offset(value->access.space))
-        EACH_LANE (lane, group->lanes)
-            if (!is_mapped(group->machine, places[lane]))
-                interp_fault(group, lane, IR_FAULT_ADDRESS,
-                             "%u-byte %s at 0x%" PRIx64 ", which is in no allocation", size,
-                             ir_op_info[value->op].text, places[lane]);
+    const InterpMachine *machine = group->machine;
+    const char *action = ir_op_info[group->step->op].text;
+    uint64_t locals = (uint64_t)machine->thread_count * machine->local_size;
+    EACH_LANE (lane, ir_space_is_offset(group->step->value->access.space) ? 0 : group->lanes) {
+        uint64_t place = places[lane], offset = place - (uintptr_t)machine->shared;
+        if (offset < machine->shared_limit || place - (uintptr_t)machine->local < locals)
+            continue;
+        if (place - (uintptr_t)machine->memory < machine->capacity)
+            interp_fault(group, lane, IR_FAULT_ADDRESS,
+                         "%u-byte %s outside the block's %u bytes of shared memory and its "
+                         "threads' variables",
+                         size, action, machine->shared_limit);
+        if (!is_mapped(machine, place))
+            interp_fault(group, lane, IR_FAULT_ADDRESS,
+                         "%u-byte %s at 0x%" PRIx64 ", which is in no allocation", size, action,
+                         place);
+    }
     return false;
 }
 
