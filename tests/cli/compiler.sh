@@ -20,7 +20,7 @@ test_spellings() {
     prints 7654321 heddle cc -x=cu a.txt -Inothing,one,nvidia --include-path 'two 2' \
         --pre-include=b.h -DC=300,D=4000 --define-macro E=50000 -optf flags \
         -Xcompiler '-Wall -DG=7000000,-fPIC,-export-dynamic,-fopt-info-vec' --optimize 2 -o program -run \
-        -m64 -lineinfo -maxrregcount=32 -Xptxas -v -ccbin g++ -t0 -Wno-deprecated-gpu-targets \
+        -m64 -lineinfo -maxrregcount=32 -Xptxas -O3 -ccbin g++ -t0 -Wno-deprecated-gpu-targets \
         -gencode arch=compute_35,code=sm_35 '--generate-code=arch=compute_50,code=[sm_50,compute_50]' \
         -lcudart -lcuda -lm -lcudadevrt
 }
