@@ -23,7 +23,8 @@ static bool find_ptxas(Arena *arena, char path[PATH_MAX])
     return found;
 }
 
-static void estimate(Arena *arena, const IrModule *module, const Limits *limits, Resources *resources)
+static void estimate(Arena *arena, const IrModule *module, const Limits *limits,
+                     Resources *resources)
 {
     for (uint32_t i = 0; i < module->functions.count; i++) {
         const IrFunction *entry = module->functions.items[i];
@@ -31,10 +32,12 @@ static void estimate(Arena *arena, const IrModule *module, const Limits *limits,
             continue;
         const IrKernel *kernel = ir_kernel_create(arena, module, entry);
         int wanted = (int)ir_estimate_registers(arena, kernel);
-        int bound = occupancy_register_bound(limits, entry->max_threads, entry->least_blocks, entry->max_registers);
+        int bound = occupancy_register_bound(limits, entry->max_threads, entry->least_blocks,
+                                             entry->max_registers);
         LIST_PUSH(arena, resources->kernels,
-                  (KernelResources){entry->name, wanted < bound ? wanted : bound, kernel->shared_size,
-                                    kernel->local_size, entry->max_threads, wanted > bound});
+                  (KernelResources){entry->name, wanted < bound ? wanted : bound,
+                                    kernel->shared_size, kernel->local_size, entry->max_threads,
+                                    wanted > bound});
     }
 }
 
@@ -58,14 +61,17 @@ static const char *ask_ptxas(Build *build, Image ptx, int capability, Resources 
     const char *source = build_temporary(build, "kernels.ptx");
     Words command = {0};
     WORDS_ADD(arena, &command, ptxas, "-v",
-              arena_format(arena, "-arch=sm_%d%s", capability, capability == 90 && options->architecture_specific ? "a" : ""),
+              arena_format(arena, "-arch=sm_%d%s", capability,
+                           capability == 90 && options->architecture_specific ? "a" : ""),
               source, "-o", build_temporary(build, "kernels.cubin"));
     if (options->relocatable)
         WORDS_ADD(arena, &command, "-c");
     words_add_all(arena, &command, &options->assembler);
     Job job = {.messages = ""};
-    if (!build_write(source, ptx.bytes, ptx.size) || !build_start(build, &job, command) || !build_finish(build, &job))
-        return arena_format(arena, "%s failed (%.*s)", ptxas, (int)strcspn(job.messages, "\n"), job.messages);
+    if (!build_write(source, ptx.bytes, ptx.size) || !build_start(build, &job, command) ||
+        !build_finish(build, &job))
+        return arena_format(arena, "%s failed (%.*s)", ptxas, (int)strcspn(job.messages, "\n"),
+                            job.messages);
     for (uint32_t i = 0; i < resources->kernels.count; i++)
         if (!registers_in(arena, job.messages, resources->kernels.items[i].name))
             return arena_format(arena, "%s did not count them", ptxas);
@@ -81,7 +87,8 @@ static const char *ask_ptxas(Build *build, Image ptx, int capability, Resources 
 bool resources_find(Build *build, Image ptx, const Limits *limits, Resources *resources)
 {
     Diagnostic why;
-    const IrModule *module = ptx_read(build->arena, &(PtxSource){"PTX", ptx.bytes, ptx.size}, 1, &why);
+    const IrModule *module =
+        ptx_read(build->arena, &(PtxSource){"PTX", ptx.bytes, ptx.size}, 1, &why);
     if (!module) {
         diagnostic_print(&why);
         return false;
@@ -98,9 +105,12 @@ static void print_estimates(const Resources *resources, int capability)
         diagnostic_say("registers are estimated, because %s", resources->why_estimated);
     for (uint32_t i = 0; i < resources->kernels.count; i++) {
         const KernelResources *kernel = &resources->kernels.items[i];
-        diagnostic_say("entry function '%s' for 'sm_%d': Used %d registers (estimated%s), %u bytes smem, "
-                       "%u bytes stack frame", kernel->name, capability, kernel->registers,
-                       kernel->is_bounded ? "; it would use more, and may spill" : "", kernel->shared, kernel->local);
+        diagnostic_say(
+            "entry function '%s' for 'sm_%d': Used %d registers (estimated%s), %u bytes smem, "
+            "%u bytes stack frame",
+            kernel->name, capability, kernel->registers,
+            kernel->is_bounded ? "; it would use more, and may spill" : "", kernel->shared,
+            kernel->local);
     }
 }
 
@@ -111,7 +121,8 @@ bool resources_report(Build *build, Image ptx)
         return true;
     /* The one PTX serves its own architecture and those after it. */
     int own = (int)clang_architecture(options);
-    for (const Limits *limits = occupancy_table; limits < occupancy_table + occupancy_table_size; limits++) {
+    for (const Limits *limits = occupancy_table; limits < occupancy_table + occupancy_table_size;
+         limits++) {
         bool is_named = !options->architectures.count && limits->capability == own;
         for (uint32_t i = 0; i < options->architectures.count; i++) {
             int named = (int)options->architectures.items[i];

@@ -22,7 +22,8 @@ static const struct {
     [MODEL] = {"--model", "NAME", "a card: a100 (the default), h100, ..."},
     [THREADS] = {"--threads", "N", "in a block; by default its __launch_bounds__, or 256"},
     [REGISTERS] = {"--registers", "N", "of each thread; by default the kernel's, or 32"},
-    [SHARED] = {"--shared", "BYTES", "of a block, such as 4096 or 48K; a kernel's static are added"},
+    [SHARED] = {"--shared", "BYTES",
+                "of a block, such as 4096 or 48K; a kernel's static are added"},
     [KERNEL] = {"--kernel", "PATTERN", "only such kernels, as in 'solve*'"},
     [JSON] = {"--json", "FILE", "also write it as JSON; with -, write only that"},
 };
@@ -64,7 +65,8 @@ static bool parse_number(Question *question, Flag flag)
     question->numbers[flag] = (int)number;
     if (isdigit((unsigned char)*text) && !*end && number >= least && number <= MOST_VALUE)
         return true;
-    diagnostic_say("%s takes a whole number from %ld to %d, not '%s'", flags[flag].name, least, MOST_VALUE, text);
+    diagnostic_say("%s takes a whole number from %ld to %d, not '%s'", flags[flag].name, least,
+                   MOST_VALUE, text);
     return false;
 }
 
@@ -74,7 +76,8 @@ static bool parse_flags(Question *question, int count, char **words)
         const char *word = words[at];
         size_t length = strcspn(word, "=");
         Flag flag = 0;
-        while (flag < FLAG_COUNT && (strlen(flags[flag].name) != length || !word_starts_with(word, flags[flag].name)))
+        while (flag < FLAG_COUNT &&
+               (strlen(flags[flag].name) != length || !word_starts_with(word, flags[flag].name)))
             flag++;
         question->wants_help = strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
         if (question->wants_help)
@@ -85,7 +88,8 @@ static bool parse_flags(Question *question, int count, char **words)
         }
         const char *value = question->values[flag] = word[length] ? word + length + 1 : words[++at];
         if (!value || !*value || word_starts_with(value, "--") ||
-            (flag == JSON && (word_starts_with(word_extension(value), ".c") || strcmp(word_extension(value), ".ptx") == 0))) {
+            (flag == JSON && (word_starts_with(word_extension(value), ".c") ||
+                              strcmp(word_extension(value), ".ptx") == 0))) {
             diagnostic_say("%s needs a value of its own: %s", flags[flag].name, flags[flag].value);
             return false;
         }
@@ -108,7 +112,9 @@ static int parse_capability(const char *text)
         return (int)(number * 10) + end[1] - '0';
     if (*end && strcmp(end, "a") != 0 && strcmp(end, "f") != 0)
         return 0;
-    return (int)(!has_prefix && number <= occupancy_table[occupancy_table_size - 1].capability / 10 ? number * 10 : number);
+    return (int)(!has_prefix && number <= occupancy_table[occupancy_table_size - 1].capability / 10
+                     ? number * 10
+                     : number);
 }
 
 static const Limits *limits_of_model(Arena *arena, const char *name)
@@ -182,9 +188,11 @@ static bool add_source(Question *question, Build *build, const Input *input)
     if (!ptx.bytes || !resources_find(build, ptx, question->sheet.limits, &resources))
         return false;
     if (resources.why_estimated && resources.kernels.count && !question->values[REGISTERS])
-        diagnostic_say("%s: registers are estimated, because %s", input->path, resources.why_estimated);
+        diagnostic_say("%s: registers are estimated, because %s", input->path,
+                       resources.why_estimated);
     for (uint32_t i = 0; i < resources.kernels.count; i++)
-        add_row(question, &resources.kernels.items[i], resources.why_estimated ? "estimate" : "ptxas");
+        add_row(question, &resources.kernels.items[i],
+                resources.why_estimated ? "estimate" : "ptxas");
     return true;
 }
 
@@ -197,7 +205,8 @@ static bool add_sources(Question *question)
     }
     options->phase = PHASE_PTX;
     options->architectures.count = 0;
-    LIST_PUSH(question->arena, options->architectures, (unsigned)question->sheet.limits->capability);
+    LIST_PUSH(question->arena, options->architectures,
+              (unsigned)question->sheet.limits->capability);
     Build build;
     if (!build_open(&build, question->arena, options))
         return false;
@@ -206,8 +215,9 @@ static bool add_sources(Question *question)
         done = add_source(question, &build, &options->inputs.items[i]);
     build_close(&build);
     if (done && !question->sheet.rows.count)
-        diagnostic_say(question->values[KERNEL] ? "no kernel has such a name"
-                                                : "there is no kernel; a template counts once it is used");
+        diagnostic_say(question->values[KERNEL]
+                           ? "no kernel has such a name"
+                           : "there is no kernel; a template counts once it is used");
     return done && question->sheet.rows.count;
 }
 
@@ -231,7 +241,8 @@ static bool answer(Question *question)
 {
     Diagnostic why;
     question->sheet.has_kernels = question->others.count;
-    if (question->others.count && !options_parse(question->arena, &question->options, &question->others, &why)) {
+    if (question->others.count &&
+        !options_parse(question->arena, &question->options, &question->others, &why)) {
         diagnostic_print(&why);
         return false;
     }

@@ -21,18 +21,18 @@ typedef struct {
 
 /* Places in a site. */
 enum {
-    MIRROR_LINE = 0,     /* where gdb puts a breakpoint on the line */
-    MIRROR_REST = 1,     /* just after that; then it asks for a move */
-    MIRROR_ASKED = 5,    /* where the question returns to */
-    MIRROR_CALL = 7,     /* calls a twin */
-    MIRROR_CALLED = 14,  /* where that returns to; then it rests */
-    MIRROR_TRAP = 20,    /* raises SIGTRAP, then rests */
+    MIRROR_LINE = 0,    /* where gdb puts a breakpoint on the line */
+    MIRROR_REST = 1,    /* just after that; then it asks for a move */
+    MIRROR_ASKED = 5,   /* where the question returns to */
+    MIRROR_CALL = 7,    /* calls a twin */
+    MIRROR_CALLED = 14, /* where that returns to; then it rests */
+    MIRROR_TRAP = 20,   /* raises SIGTRAP, then rests */
     MIRROR_SITE_SIZE = 32,
 };
 
 /* In a twin's prologue, so that entering one passes no breakpoint. The argument tells of that. */
 #define MIRROR_START_CODE "xor %edi, %edi; inc %edi; call *%rbx; jmp *(%rax)"
-#define MIRROR_SITE_CODE                                                        \
+#define MIRROR_SITE_CODE                                                       \
     "8: nop; 9: xor %edi, %edi; call *%rbx; jmp *(%rax); mov 16(%rax), %rdi; " \
     "call *8(%rax); jmp 9b; .org 8b + 20; int3; jmp 9b; .org 8b + 32"
 /* After the last site; the epilogue follows. */
@@ -43,16 +43,16 @@ enum {
  * The driver's side. ROOT(ask) is the outermost frame, with the one site SITE. A move to DROP
  * leaves a twin without passing through its caller.
  */
-#define MIRROR_DRIVER_CODE(ROOT, SITE, DROP)                                                    \
-    ".pushsection .text.mirror, \"ax\", @progbits\n.type " ROOT ", @function\n" ROOT ":\n"       \
-    ".cfi_startproc; .cfi_undefined %rip\n"                                                     \
-    "mov %rdi, %r12; lea heddle_ask(%rip), %rbx; push %rbp\n" SITE ": " MIRROR_SITE_CODE "\n"   \
-    DROP ": leave; pop %rax; xor %edi, %edi; call *%rbx; jmp *(%rax)\n"                         \
-    ".cfi_endproc\n.size " ROOT ", . - " ROOT "\n"                                              \
-    ".type heddle_ask, @function\nheddle_ask: .cfi_startproc\n"                                 \
-    "push %rbp; .cfi_def_cfa_offset 16; .cfi_offset %rbp, -16\n"                                \
-    "mov %rsp, %rbp; .cfi_def_cfa_register %rbp\n"                                              \
-    "and $-16, %rsp; call *%r12; leave; .cfi_def_cfa %rsp, 8\n"                                 \
+#define MIRROR_DRIVER_CODE(ROOT, SITE, DROP)                                                       \
+    ".pushsection .text.mirror, \"ax\", @progbits\n.type " ROOT ", @function\n" ROOT ":\n"         \
+    ".cfi_startproc; .cfi_undefined %rip\n"                                                        \
+    "mov %rdi, %r12; lea heddle_ask(%rip), %rbx; push %rbp\n" SITE ": " MIRROR_SITE_CODE "\n" DROP \
+    ": leave; pop %rax; xor %edi, %edi; call *%rbx; jmp *(%rax)\n"                                 \
+    ".cfi_endproc\n.size " ROOT ", . - " ROOT "\n"                                                 \
+    ".type heddle_ask, @function\nheddle_ask: .cfi_startproc\n"                                    \
+    "push %rbp; .cfi_def_cfa_offset 16; .cfi_offset %rbp, -16\n"                                   \
+    "mov %rsp, %rbp; .cfi_def_cfa_register %rbp\n"                                                 \
+    "and $-16, %rsp; call *%r12; leave; .cfi_def_cfa %rsp, 8\n"                                    \
     "ret; .cfi_endproc\n.size heddle_ask, . - heddle_ask\n.popsection"
 
 static inline bool mirror_has_breakpoint(const char *place)

@@ -34,8 +34,8 @@ static const char *name_of(Arena *arena, LLVMValueRef value)
 
 static void add_local(Walk *walk, LinesLocal local)
 {
-    bool is_fixed = LLVMIsAAllocaInst(local.address) &&
-                    LLVMIsAConstantInt(LLVMGetOperand(local.address, 0));
+    bool is_fixed =
+        LLVMIsAAllocaInst(local.address) && LLVMIsAConstantInt(LLVMGetOperand(local.address, 0));
     local.is_indirect = LLVMIsAArgument(local.address);
     if (is_fixed || local.is_indirect)
         LIST_PUSH(walk->lines->arena, walk->function.locals, local);
@@ -85,9 +85,10 @@ static LLVMValueRef allocate_frame(Walk *walk)
         }
         uint64_t align = locals[i].is_indirect ? sizeof(uint64_t) : LLVMGetAlignment(address);
         locals[i].offset = (size + align - 1) / align * align;
-        size = locals[i].offset + (locals[i].is_indirect
-                                       ? sizeof(uint64_t)
-                                       : LLVMABISizeOfType(walk->layout, LLVMGetAllocatedType(address)));
+        size = locals[i].offset +
+               (locals[i].is_indirect
+                    ? sizeof(uint64_t)
+                    : LLVMABISizeOfType(walk->layout, LLVMGetAllocatedType(address)));
         most_align = align > most_align ? align : most_align;
     }
     LLVMValueRef frame = LLVMBuildAlloca(
@@ -196,8 +197,8 @@ static void mark_function(Walk *walk, LLVMValueRef function)
             find_declarations(walk, at);
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         walk->function.hides_result |=
-            LLVMGetEnumAttributeAtIndex(function, i + 1,
-                                        LLVMGetEnumAttributeKindForName("sret", strlen("sret"))) != NULL;
+            LLVMGetEnumAttributeAtIndex(
+                function, i + 1, LLVMGetEnumAttributeKindForName("sret", strlen("sret"))) != NULL;
     LLVMValueRef frame = make_frame(walk, function);
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
          block = LLVMGetNextBasicBlock(block))
@@ -214,8 +215,8 @@ static void note_global(Lines *lines, LLVMValueRef global)
         if (LLVMValueMetadataEntriesGetKind(entries, i) == 0) /* !dbg */
             note.description = LLVMValueMetadataEntriesGetMetadata(entries, i);
     LLVMDisposeValueMetadataEntries(entries);
-    bool is_dynamic = LLVMIsDeclaration(global) &&
-                      LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SHARED_SPACE;
+    bool is_dynamic =
+        LLVMIsDeclaration(global) && LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SHARED_SPACE;
     if (is_dynamic || (note.description && LLVMGetLinkage(global) != LLVMPrivateLinkage))
         LIST_PUSH(lines->arena, lines->globals, note);
 }

@@ -25,7 +25,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    LLVMMetadataRef description; /* NULL for an extern __shared__ array, to which clang gives none */
+    LLVMMetadataRef
+        description; /* NULL for an extern __shared__ array, to which clang gives none */
     LLVMTypeRef type;
 } LinesGlobal;
 

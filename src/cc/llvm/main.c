@@ -108,8 +108,8 @@ static bool join(LLVMModuleRef module, const char *path)
 static const struct {
     const char *name;
     bool (*apply)(LLVMModuleRef module, const char *path);
-} actions[] = {{"list", list},     {"redirect", redirect}, {"join", join},
-               {"unfuse", unfuse}, {"mark", mark},         {"mirror", mirror}, {NULL, NULL}};
+} actions[] = {{"list", list}, {"redirect", redirect}, {"join", join}, {"unfuse", unfuse},
+               {"mark", mark}, {"mirror", mirror},     {NULL, NULL}};
 
 int main(int count, char **arguments)
 {

@@ -43,14 +43,15 @@ static unsigned attribute_kind(const char *name)
 
 static void add_attribute(LLVMValueRef to, const char *name)
 {
-    LLVMAttributeRef attribute = LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(to)), attribute_kind(name), 0);
+    LLVMAttributeRef attribute =
+        LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(to)), attribute_kind(name), 0);
     (LLVMIsAFunction(to) ? LLVMAddAttributeAtIndex
                          : LLVMAddCallSiteAttribute)(to, LLVMAttributeFunctionIndex, attribute);
 }
 
 /* A mark of an unset value has no effect, so it goes when the variable is assigned first. */
 LLVMValueRef marks_build(LLVMBuilderRef builder, LLVMValueRef value, IrMark kind, uint64_t size,
-                               unsigned entry)
+                         unsigned entry)
 {
     static const char constraints[] = "=l,l";
     bool has_effect = kind > IR_MARK_UNSET_FIELD;
@@ -136,8 +137,8 @@ static void store_unset(Marker *marker, LLVMValueRef address, LLVMTypeRef type, 
     unsigned bits = (unsigned)LLVMSizeOfTypeInBits(marker->layout, type);
     if (bits > 64 || form == LLVMVectorTypeKind)
         return;
-    LLVMValueRef value =
-        marks_build(marker->builder, LLVMConstNull(LLVMInt64TypeInContext(marker->context)), kind, 0, entry);
+    LLVMValueRef value = marks_build(
+        marker->builder, LLVMConstNull(LLVMInt64TypeInContext(marker->context)), kind, 0, entry);
     value =
         LLVMBuildTruncOrBitCast(builder, value, LLVMIntTypeInContext(marker->context, bits), "");
     value = (form == LLVMPointerTypeKind ? LLVMBuildIntToPtr : LLVMBuildBitCast)(builder, value,
@@ -165,8 +166,8 @@ static void mark_variable(Marker *marker, LLVMValueRef instruction)
 static void replace_with_extent(Marker *marker, LLVMValueRef variable, IrMark kind, uint64_t size,
                                 LLVMMetadataRef location)
 {
-    LLVMValueRef marked = marks_build(marker->builder, LLVMGetPoison(LLVMTypeOf(variable)), kind, size,
-                                     entry_of(marker, variable, location));
+    LLVMValueRef marked = marks_build(marker->builder, LLVMGetPoison(LLVMTypeOf(variable)), kind,
+                                      size, entry_of(marker, variable, location));
     LLVMReplaceAllUsesWith(variable, marked);
     LLVMSetOperand(marked, 0, variable);
 }

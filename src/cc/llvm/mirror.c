@@ -17,7 +17,8 @@ enum { DEREF = 0x06, PLUS = 0x23, FLOAT = 0x04, SIGNED = 0x05, UNSIGNED = 0x07 }
 enum { NODE_NAME = 1, TYPE_NAME = 2, BASE_TYPE = 3, FUNCTION_TYPE = 4, UNIT_GLOBALS = 6 };
 enum { GLOBAL_EXPRESSION = 1, MOST_PART_OFFSET = 256 };
 
-static const char *const built_ins[MIRROR_BUILT_INS] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
+static const char *const built_ins[MIRROR_BUILT_INS] = {"threadIdx", "blockIdx", "blockDim",
+                                                        "gridDim"};
 
 typedef struct {
     const Lines *lines;
@@ -33,7 +34,8 @@ typedef struct {
 static LLVMMetadataRef operand_of(const Mirror *mirror, LLVMMetadataRef node, unsigned index)
 {
     LLVMValueRef value = LLVMMetadataAsValue(mirror->context, node);
-    LLVMValueRef operand = index < LLVMGetMDNodeNumOperands(value) ? LLVMGetOperand(value, index) : NULL;
+    LLVMValueRef operand =
+        index < LLVMGetMDNodeNumOperands(value) ? LLVMGetOperand(value, index) : NULL;
     return operand ? LLVMValueAsMetadata(operand) : NULL;
 }
 
@@ -45,10 +47,11 @@ static void set_operand(const Mirror *mirror, LLVMMetadataRef node, unsigned ind
 
 static bool is_named(const Mirror *mirror, LLVMMetadataRef node, unsigned index, const char *name)
 {
-    return operand_of(mirror, node, index) == LLVMMDStringInContext2(mirror->context, name, strlen(name));
+    return operand_of(mirror, node, index) ==
+           LLVMMDStringInContext2(mirror->context, name, strlen(name));
 }
 
-#define EXPRESSION(mirror, ...)                                              \
+#define EXPRESSION(mirror, ...)                                                   \
     LLVMDIBuilderCreateExpression((mirror)->describer, (uint64_t[]){__VA_ARGS__}, \
                                   sizeof((uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))
 
@@ -90,27 +93,30 @@ static void add_twin(const Mirror *mirror, uint32_t index)
     const LinesFunction *function = &mirror->lines->functions.items[index];
     LLVMContextRef context = mirror->context;
     LLVMTypeRef pointer = LLVMPointerTypeInContext(context, 0);
-    LLVMValueRef twin = LLVMAddFunction(mirror->module, function->name,
-                                        LLVMFunctionType(LLVMVoidTypeInContext(context), &pointer, 1, false));
+    LLVMValueRef twin =
+        LLVMAddFunction(mirror->module, function->name,
+                        LLVMFunctionType(LLVMVoidTypeInContext(context), &pointer, 1, false));
     LLVMSetLinkage(twin, LLVMInternalLinkage);
     LLVMSetSubprogram(twin, function->subprogram);
     for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++) {
         unsigned kind = LLVMGetEnumAttributeKindForName(attributes[i], strlen(attributes[i]));
         uint64_t value = strcmp(attributes[i], "uwtable") == 0 ? 2 : 0; /* at every instruction */
-        LLVMAddAttributeAtIndex(twin, LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(context, kind, value));
+        LLVMAddAttributeAtIndex(twin, LLVMAttributeFunctionIndex,
+                                LLVMCreateEnumAttribute(context, kind, value));
     }
     LLVMAddTargetDependentFunctionAttr(twin, "frame-pointer", "all");
     if (function->hides_result) /* or `finish` would print a wrong one */
-        set_operand(mirror, function->subprogram, FUNCTION_TYPE,
-                    LLVMDIBuilderCreateSubroutineType(mirror->describer, NULL, NULL, 0, LLVMDIFlagZero));
+        set_operand(
+            mirror, function->subprogram, FUNCTION_TYPE,
+            LLVMDIBuilderCreateSubroutineType(mirror->describer, NULL, NULL, 0, LLVMDIFlagZero));
 
     LLVMBasicBlockRef block = LLVMAppendBasicBlockInContext(context, twin, "");
     LLVMPositionBuilderAtEnd(mirror->builder, block);
     LLVMSetCurrentDebugLocation2(mirror->builder, NULL);
     LLVMValueRef frame = LLVMBuildAlloca(mirror->builder, pointer, "");
     LLVMBuildStore(mirror->builder, LLVMGetParam(twin, 0), frame);
-    add_code(mirror,
-             arena_format(mirror->lines->arena, "%s; .Lsites%u:", MIRROR_START_CODE, index), NULL);
+    add_code(mirror, arena_format(mirror->lines->arena, "%s; .Lsites%u:", MIRROR_START_CODE, index),
+             NULL);
     for (uint32_t i = 0; i < function->sites.count; i++)
         add_code(mirror, MIRROR_SITE_CODE, function->sites.items[i]);
     add_code(mirror, MIRROR_RETURN_CODE, function->sites.items[function->sites.count - 1]);
@@ -131,7 +137,8 @@ static void add_cell(Mirror *mirror, const char *name, LLVMMetadataRef descripti
 {
     Arena *arena = mirror->lines->arena;
     LLVMTypeRef type = LLVMInt64TypeInContext(mirror->context);
-    LLVMValueRef cell = LLVMAddGlobal(mirror->module, type, arena_format(arena, "heddle_cell%u", mirror->names.count));
+    LLVMValueRef cell = LLVMAddGlobal(mirror->module, type,
+                                      arena_format(arena, "heddle_cell%u", mirror->names.count));
     LLVMSetLinkage(cell, LLVMInternalLinkage);
     LLVMSetInitializer(cell, LLVMConstNull(type));
     LLVMGlobalSetMetadata(cell, 0, description);
@@ -148,9 +155,11 @@ static LLVMMetadataRef describe(Mirror *mirror, const char *name, LLVMMetadataRe
     return description;
 }
 
-static LLVMMetadataRef basic_type(const Mirror *mirror, const char *name, unsigned bits, unsigned kind)
+static LLVMMetadataRef basic_type(const Mirror *mirror, const char *name, unsigned bits,
+                                  unsigned kind)
 {
-    return LLVMDIBuilderCreateBasicType(mirror->describer, name, strlen(name), bits, kind, LLVMDIFlagZero);
+    return LLVMDIBuilderCreateBasicType(mirror->describer, name, strlen(name), bits, kind,
+                                        LLVMDIFlagZero);
 }
 
 static void add_built_ins(Mirror *mirror)
@@ -158,10 +167,12 @@ static void add_built_ins(Mirror *mirror)
     enum { BITS = 32 };
     LLVMMetadataRef members[3], file = LLVMDIScopeGetFile(mirror->unit);
     for (size_t i = 0; i < 3; i++)
-        members[i] = LLVMDIBuilderCreateMemberType(mirror->describer, NULL, &"xyz"[i], 1, file, 0, BITS, 0, i * BITS,
-                                                   LLVMDIFlagZero, basic_type(mirror, "unsigned int", BITS, UNSIGNED));
-    LLVMMetadataRef type = LLVMDIBuilderCreateStructType(mirror->describer, NULL, "", 0, file, 0, 3 * (uint64_t)BITS,
-        0, LLVMDIFlagZero, NULL, members, 3, 0, NULL, "", 0);
+        members[i] = LLVMDIBuilderCreateMemberType(
+            mirror->describer, NULL, &"xyz"[i], 1, file, 0, BITS, 0, i * BITS, LLVMDIFlagZero,
+            basic_type(mirror, "unsigned int", BITS, UNSIGNED));
+    LLVMMetadataRef type =
+        LLVMDIBuilderCreateStructType(mirror->describer, NULL, "", 0, file, 0, 3 * (uint64_t)BITS,
+                                      0, LLVMDIFlagZero, NULL, members, 3, 0, NULL, "", 0);
     for (size_t i = 0; i < MIRROR_BUILT_INS; i++)
         add_cell(mirror, "", describe(mirror, built_ins[i], type, EXPRESSION(mirror, DEREF)));
 }
@@ -172,7 +183,8 @@ static LLVMMetadataRef find_structure(const Mirror *mirror, const char *name)
     for (uint32_t i = 0; i < mirror->lines->functions.count; i++) {
         const LinesFunction *function = &mirror->lines->functions.items[i];
         for (uint32_t k = 0; k < function->locals.count; k++)
-            for (LLVMMetadataRef type = operand_of(mirror, function->locals.items[k].variable, BASE_TYPE);
+            for (LLVMMetadataRef type =
+                     operand_of(mirror, function->locals.items[k].variable, BASE_TYPE);
                  type; type = operand_of(mirror, type, BASE_TYPE))
                 if (is_named(mirror, type, TYPE_NAME, name))
                     return type;
@@ -187,20 +199,27 @@ static LLVMMetadataRef element_type(const Mirror *mirror, LLVMTypeRef type)
         type = LLVMGetElementType(type);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind)
-        return kind == LLVMFloatTypeKind ? basic_type(mirror, "float", 32, FLOAT) : basic_type(mirror, "double", 64, FLOAT);
+        return kind == LLVMFloatTypeKind ? basic_type(mirror, "float", 32, FLOAT)
+                                         : basic_type(mirror, "double", 64, FLOAT);
     unsigned bits = kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 8;
     const char *name = kind == LLVMStructTypeKind ? LLVMGetStructName(type) : NULL;
     LLVMMetadataRef structure = name ? find_structure(mirror, name + strcspn(name, ".") + 1) : NULL;
     if (structure)
         return structure;
-    return basic_type(mirror, bits == 64 ? "long" : bits == 32 ? "int" : bits == 16 ? "short" : "char", bits, SIGNED);
+    return basic_type(mirror,
+                      bits == 64   ? "long"
+                      : bits == 32 ? "int"
+                      : bits == 16 ? "short"
+                                   : "char",
+                      bits, SIGNED);
 }
 
 /* clang describes the headers' threadIdx as an empty object. */
 static bool is_built_in(const Mirror *mirror, LLVMMetadataRef description)
 {
     for (size_t i = 0; i < MIRROR_BUILT_INS; i++)
-        if (is_named(mirror, LLVMDIGlobalVariableExpressionGetVariable(description), NODE_NAME, built_ins[i]))
+        if (is_named(mirror, LLVMDIGlobalVariableExpressionGetVariable(description), NODE_NAME,
+                     built_ins[i]))
             return true;
     return false;
 }
@@ -222,12 +241,14 @@ static void add_globals(Mirror *mirror)
         } else { /* its size is the launch's, so it is shown as a pointer */
             LLVMMetadataRef type = LLVMDIBuilderCreatePointerType(
                 mirror->describer, element_type(mirror, global->type), 64, 0, 0, "", 0);
-            description = describe(mirror, global->name, type, LLVMDIBuilderCreateExpression(mirror->describer, NULL, 0));
+            description = describe(mirror, global->name, type,
+                                   LLVMDIBuilderCreateExpression(mirror->describer, NULL, 0));
         }
         add_cell(mirror, global->name, description);
     }
-    set_operand(mirror, mirror->unit, UNIT_GLOBALS,
-                LLVMMDNodeInContext2(mirror->context, mirror->globals.items, mirror->globals.count));
+    set_operand(
+        mirror, mirror->unit, UNIT_GLOBALS,
+        LLVMMDNodeInContext2(mirror->context, mirror->globals.items, mirror->globals.count));
 }
 
 /* ---- The whole ---- */
@@ -241,10 +262,12 @@ static bool add_tables(const Mirror *mirror)
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return false;
-    fprintf(out, ".pushsection .note.heddle, \"a\", @note\n.balign 4\n.long %zu, 4, %d\n"
+    fprintf(out,
+            ".pushsection .note.heddle, \"a\", @note\n.balign 4\n.long %zu, 4, %d\n"
             ".asciz \"%s\"\n.balign 4\n.long .Lunit - .\n.section .data\n.balign 8\n"
             ".Lunit: .long %u, %u\n.quad .Lfunctions, .Lcells\n.Lfunctions:\n",
-            sizeof MIRROR_NOTE_NAME, MIRROR_VERSION, MIRROR_NOTE_NAME, lines->id, mirror->names.count);
+            sizeof MIRROR_NOTE_NAME, MIRROR_VERSION, MIRROR_NOTE_NAME, lines->id,
+            mirror->names.count);
     for (uint32_t i = 0; i < lines->functions.count; i++)
         fprintf(out, ".quad \"%s\", .Lsites%u\n", lines->functions.items[i].name, i);
     fputs(".Lcells:\n", out);
@@ -262,7 +285,8 @@ static bool add_tables(const Mirror *mirror)
 
 static void add_flag(const Mirror *mirror, const char *name, unsigned value)
 {
-    LLVMAddModuleFlag(mirror->module, LLVMModuleFlagBehaviorWarning, name, strlen(name),
+    LLVMAddModuleFlag(
+        mirror->module, LLVMModuleFlagBehaviorWarning, name, strlen(name),
         LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(mirror->context), value, false)));
 }
 

@@ -126,8 +126,8 @@ void blocks_describe(const Block *block, uint32_t thread)
     for (uint32_t i = 0; i < block->thread_count; i++) {
         const Thread *other = &block->threads[i];
         places[i] = !blocks_thread_lives(block, i) ? BOARD_EXITED
-                    : other->depth ? (uintptr_t)other->frames[other->depth - 1].site
-                                   : BOARD_NOT_STARTED;
+                    : other->depth                 ? (uintptr_t)other->frames[other->depth - 1].site
+                                                   : BOARD_NOT_STARTED;
     }
     blocks_describe_launch(block);
     heddle_debug_board.thread = thread;

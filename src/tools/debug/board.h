@@ -6,7 +6,12 @@
 
 enum { BOARD_BREAKPOINTS = 256 };
 enum { BOARD_NOT_STARTED, BOARD_EXITED }; /* in place of a thread's address */
-typedef enum { BOARD_FOUND, BOARD_BLOCK_ENDED, BOARD_THREAD_EXITED, BOARD_KERNEL_FAILED } BoardAnswer;
+typedef enum {
+    BOARD_FOUND,
+    BOARD_BLOCK_ENDED,
+    BOARD_THREAD_EXITED,
+    BOARD_KERNEL_FAILED
+} BoardAnswer;
 
 /* What the script knows of a breakpoint. It only saves visits that gdb would not stop at. */
 typedef struct {

@@ -52,7 +52,8 @@ static const MirrorMove *next_move(int is_entering)
     } else if (puppet.depth < puppet.wanted_depth) {
         const Frame *callee = &puppet.frames[puppet.depth];
         const char *site = puppet.depth++ ? callee[-1].site : heddle_launch_site;
-        move = (MirrorMove){site + MIRROR_CALL, (uintptr_t)callee->function->entry, callee->variables};
+        move =
+            (MirrorMove){site + MIRROR_CALL, (uintptr_t)callee->function->entry, callee->variables};
     } else {
         move = puppet.last;
         puppet.has_last = false;
@@ -131,7 +132,8 @@ void puppet_answer(const Frame *frames, uint32_t depth)
 
 void puppet_advance(const Frame *frames, uint32_t depth)
 {
-    give_order(frames, depth, (MirrorMove){.target = innermost(frames, depth) + MIRROR_LINE}, false);
+    give_order(frames, depth, (MirrorMove){.target = innermost(frames, depth) + MIRROR_LINE},
+               false);
 }
 
 void puppet_return(const char *exit, uint64_t result)

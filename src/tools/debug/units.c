@@ -85,7 +85,8 @@ void units_bind(const InterpMachine *machine, uint32_t thread)
     static const void *shared;
     const IrLaunch *launch = machine->launch;
     for (int axis = 0; axis < 3; axis++) {
-        built_ins[0][axis] = machine->warps[thread / IR_WARP_SIZE].thread_index[axis][thread % IR_WARP_SIZE];
+        built_ins[0][axis] =
+            machine->warps[thread / IR_WARP_SIZE].thread_index[axis][thread % IR_WARP_SIZE];
         built_ins[1][axis] = machine->block_index[axis];
         built_ins[2][axis] = launch->block[axis];
         built_ins[3][axis] = launch->grid[axis];
