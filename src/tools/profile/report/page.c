@@ -103,7 +103,7 @@ static void write_heat_map(Profile *profile, const KernelProfile *kernel, FILE *
                                : "code with no line");
         }
         if (place.line > next + 2 * CONTEXT_LINES) {
-            fputs(next > 1 ? "<tr><td>&#8942;</td></tr>\n" : "", out);
+            fputs(next > 1 ? "<tr><td>&#8942;</td><td colspan=\"9\"></td></tr>\n" : "", out);
             next = place.line - CONTEXT_LINES;
         }
         for (; next < place.line && next <= length; next++)

@@ -126,13 +126,14 @@ const char *pattern_cost(Arena *arena, const Access *access)
     const double *of = &all[site->example.kind % REQUEST_KIND_COUNT * REQUEST_METRICS];
     double cost = of[OF_COST] / of[OF_REQUESTS], measure = of[OF_MEASURE] / of[OF_REQUESTS];
     if (site->example.kind == REQUEST_CONSTANT)
-        return arena_format(arena, "%.3g addresses a request", cost);
+        return arena_format(arena, "addresses a request: %.3g", cost);
     if (site->example.kind >= REQUEST_SHARED_LOAD)
-        return arena_format(arena, "%.3g wavefronts a request, %.3g needed", cost, cost - measure);
+        return arena_format(arena, "wavefronts a request: %.3g, for %.3g needed", cost,
+                            cost - measure);
     if (site->example.pattern == PATTERN_COLLIDING)
         return arena_format(arena, "%.3g turns a request",
                             all[METRIC_ATOMIC_TURNS] / of[OF_REQUESTS]);
-    return arena_format(arena, "%.3g sectors a request, %.3g needed", cost, measure);
+    return arena_format(arena, "sectors a request: %.3g, for %.3g needed", cost, measure);
 }
 
 double pattern_waste(const Access *access)

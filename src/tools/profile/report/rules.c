@@ -17,6 +17,20 @@ static void coalesce(Metrics *metrics)
                               : metrics_global(metrics, OF_MEASURE) * PROFILE_SECTOR;
 }
 
+/* If the array is also reached in line, this is a stencil's neighbour, which must be where it is.
+ */
+static bool is_misaligned(const Subject *subject, const Access *access)
+{
+    const Site *site = access->site, *sites = subject->record->sites;
+    if (pattern_shape(access) != SHAPE_MISALIGNED)
+        return false;
+    for (const Site *other = sites; other < sites + subject->record->site_count; other++)
+        if (other->argument == site->argument && other->example.kind == site->example.kind &&
+            other->example.pattern && pattern_waste(&(Access){other, subject->record, {0}}) <= 0)
+            return false;
+    return true;
+}
+
 static void avoid_conflicts(Metrics *metrics)
 {
     metrics->of[METRIC_CACHE_CYCLES] = metrics->of[METRIC_FEWEST_CACHE_CYCLES];
@@ -298,7 +312,7 @@ const Rule rules[] = {
              "loop or a warp for each row; or store the array transposed."},
     {"narrow-rows", 1.05, 1, SHAPE_NARROW_ROWS, .mend_site = coalesce,
      .cure = "Make the block 32 threads wide, along the index that is consecutive in memory."},
-    {"misaligned", 1.03, 0.5, SHAPE_MISALIGNED, .mend_site = coalesce,
+    {"misaligned", 1.03, 0.5, .applies = is_misaligned, .mend_site = coalesce,
      .cure = "Start each warp's elements at a multiple of 32 bytes: pad the rows, as "
              "cudaMallocPitch does, or move the offset out of the index."},
     {"scattered", 1.05, 0.5, SHAPE_SCATTERED, .mend_site = coalesce,
