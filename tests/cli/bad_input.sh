@@ -106,6 +106,5 @@ test_kernel_that_reaches_a_host_function() {
 
 test_launch_from_device_code() {
     printf '__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }\n' >a.cu
-    fails 1 'from device code is not supported' heddle cc -c a.cu
-    fails 1 'from device code is not supported' heddle cc -dc a.cu
+    fails 1 'from device code needs -rdc=true' heddle cc -c a.cu
 }

@@ -166,13 +166,13 @@ static void unsupported_instruction_spoils_only_its_function(void **state)
         {"99.1", "frobnicate.s32 %r;", "frobnicate.s32 is not supported"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
-        const IrModule *module = must_read(
-            arena_format(
-                arena,
-                ".version %s .extern .func absent;\n.entry bad() { .reg .b32 %%r; {\n%s } }\n"
-                ".entry good() { ret; } .file 1 \"x.cu\"",
-                cases[i][0], cases[i][1]),
-            NULL);
+        const IrModule *module =
+            must_read(arena_format(arena,
+                                   ".version %s .extern .func absent; .global .texref t;\n"
+                                   ".entry bad() { .reg .b32 %%r; {\n%s } }\n"
+                                   ".entry good() { ret; } .file 1 \"x.cu\"",
+                                   cases[i][0], cases[i][1]),
+                      NULL);
         assert_non_null(module->functions.items[0]->unsupported);
         assert_non_null(strstr(module->functions.items[0]->unsupported, cases[i][2]));
         assert_null(module->functions.items[1]->unsupported);
