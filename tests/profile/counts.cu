@@ -54,6 +54,24 @@ KERNEL(half_the_lanes, float)
         a[I] = b[I] * b[I] + 1;
 }
 
+KERNEL(unrolled_tree, float)
+{
+    __shared__ float sums[256];
+    sums[I] = b[I];
+#pragma unroll
+    for (int step = 1; step < 256; step *= 2) {
+        __syncthreads();
+        if (2 * step * I < 256)
+            sums[2 * step * I] += sums[2 * step * I + step];
+    }
+    a[I] = sums[I];
+}
+
+KERNEL(neighbours, float)
+{
+    a[I] = b[I] + b[I + 1] + b[I + 2];
+}
+
 __global__ void fetch(cudaTextureObject_t texture, float *a)
 {
     a[I] = tex1Dfetch<float>(texture, I);
@@ -79,6 +97,8 @@ int main(int count, char **)
     doubles_in_pairs<<<1, 256>>>((double *)b, (double *)a);
     through_pointer<<<1, 256>>>(b, a);
     half_the_lanes<<<1, 256>>>(b, a);
+    unrolled_tree<<<1, 256>>>(b, a);
+    neighbours<<<1, 256>>>(b, a);
     space::named<float, 3><<<1, 256>>>(a);
 
     cudaResourceDesc resource = {cudaResourceTypeLinear};

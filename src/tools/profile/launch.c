@@ -250,7 +250,7 @@ static void finish(Launch *launch, const Kernel *kernel)
     pthread_mutex_lock(&lock);
     if (launch->is_counted)
         keep_sample(launch, kernel);
-    if (launch->series)
+    if (launch->series && !((const Context *)kernel->launch.owner)->fault)
         add_to_record(launch);
     pthread_mutex_unlock(&lock);
     free(launch->chosen.items);

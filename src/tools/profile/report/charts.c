@@ -197,8 +197,10 @@ static void write_bar(Profile *profile, const Plot *plot, const Row *row, double
                         : span->kind == EVENT_TRANSFER ? "green"
                         : span->kind == EVENT_CALL     ? "orange"
                                                        : "violet";
-    double x = x_of(plot, (double)span->start),
-           width = fmax(x_of(plot, (double)row->end) - x - 0.5, 1);
+    double x = fmax(x_of(plot, (double)span->start), plot->left);
+    double width = fmax(fmin(x_of(plot, (double)row->end), plot->right) - x - 0.5, 1);
+    if ((double)row->end < plot->x_from || x > plot->right)
+        return;
     const char *name = row->joined ? arena_format(arena, "%s and %s more", span->name,
                                                   show_count(arena, (double)row->joined))
                                    : span->name;
@@ -215,7 +217,7 @@ static void write_bar(Profile *profile, const Plot *plot, const Row *row, double
 
 static void write_bars(Profile *profile, const Plot *plot, Rows *rows)
 {
-    uint64_t thin = (uint64_t)(2 * plot->x_to / (plot->right - plot->left));
+    uint64_t thin = (uint64_t)(2 * (plot->x_to - plot->x_from) / (plot->right - plot->left));
     for (uint32_t i = 0; i < profile->spans.count; i++) {
         const Span *span = &profile->spans.items[i];
         Row *row = row_for(rows, span);
@@ -234,26 +236,44 @@ static void write_bars(Profile *profile, const Plot *plot, Rows *rows)
             write_bar(profile, plot, &rows->items[i], plot->top + i * ROW + 2);
 }
 
+/* Opening and closing the device can take longer than all the work, so the picture leaves them out.
+ */
+static void find_window(const Profile *profile, double *from, double *to)
+{
+    double first = INFINITY, last = 0, end = 1;
+    for (uint32_t i = 0; i < profile->spans.count; i++) {
+        const Span *span = &profile->spans.items[i];
+        end = fmax(end, (double)span->end);
+        if (span->kind != EVENT_CALL) {
+            first = fmin(first, (double)span->start);
+            last = fmax(last, (double)span->end);
+        }
+    }
+    double margin = (last - first) / 20;
+    *from = first < last ? fmax(first - margin, 0) : 0;
+    *to = first < last ? fmin(last + margin, end) : end;
+}
+
 void page_timeline(Profile *profile, FILE *out)
 {
     Arena *arena = profile->arena;
     Rows rows = {0};
-    double last = 1;
+    double from, to;
+    find_window(profile, &from, &to);
     for (uint32_t i = 0; i < profile->spans.count; i++) {
         const Span *span = &profile->spans.items[i];
         Row *row = row_for(&rows, span);
         if (row)
             row->end = span->end;
-        last = fmax(last, (double)span->end);
     }
     qsort(rows.items, rows.count, sizeof(Row), compare_rows);
-    const Plot plot = {out, 170, 1090, 0, rows.count * ROW, 0, last, 0, 1};
+    const Plot plot = {out, 170, 1090, 0, rows.count * ROW, from, to, 0, 1};
     begin(&plot, "Timeline",
           rows.count == MOST_ROWS ? "time; the trace has the tracks that do not fit" : "time");
-    double step = pow(10, floor(log10(last / 2)));
-    step *= last / step > 10 ? 2 : 1;
-    for (int tick = 0; tick * step <= last; tick++)
-        x_tick(&plot, tick * step, tick ? show_seconds(arena, tick * step / 1e9) : "0");
+    double length = to - from, step = pow(10, floor(log10(length / 2)));
+    step *= length / step > 10 ? 2 : 1;
+    for (int tick = 0; tick * step <= length; tick++)
+        x_tick(&plot, from + tick * step, tick ? show_seconds(arena, tick * step / 1e9) : "0");
     for (unsigned i = 0; i < rows.count; i++) {
         const Span *span = rows.items[i].example;
         rows.items[i].end = 0;

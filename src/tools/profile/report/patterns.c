@@ -10,9 +10,19 @@ static bool is_row(const Access *access)
            (access->record->block[1] > 1 ? SHORTEST_ROW_IN_2D : SHORTEST_ROW);
 }
 
-/* Whether no one pattern has most of the waste. */
-static bool varies(const Site *site)
+/* Whether no one stride has most of the waste. In an unrolled loop, each has a site of its own. */
+static bool varies(const Access *access)
 {
+    enum { NEAR = 16 };
+    const Site *site = access->site, *sites = access->record->sites;
+    const Example *own = &site->example;
+    ptrdiff_t index = site - sites;
+    for (ptrdiff_t i = index < NEAR ? 0 : index - NEAR;
+         i < index + NEAR && i < access->record->site_count; i++)
+        if (own->kind >= REQUEST_SHARED_LOAD && sites[i].line == site->line &&
+            sites[i].example.kind == own->kind && sites[i].example.pattern == PATTERN_STRIDE &&
+            sites[i].example.measure != own->measure)
+            return true;
     return 5 * site->votes_for < 3 * site->votes;
 }
 
@@ -22,7 +32,7 @@ static Shape shared_shape(const Access *access)
     case PATTERN_COLLIDING: return SHAPE_SHARED_COLLIDING;
     case PATTERN_SCATTERED: return SHAPE_SHARED_SCATTERED;
     case PATTERN_STRIDE:
-        return is_row(access) && !varies(access->site) ? SHAPE_TILE_COLUMN : SHAPE_SHARED_STRIDE;
+        return is_row(access) && !varies(access) ? SHAPE_TILE_COLUMN : SHAPE_SHARED_STRIDE;
     default: return SHAPE_TILE_COLUMN;
     }
 }
@@ -81,10 +91,9 @@ const char *pattern_name(Arena *arena, const Access *access)
 {
     const Example *example = &access->site->example;
     long long measure = example->measure;
-    const char *stride = arena_format(arena,
-                                      varies(access->site) ? "changing strides, such as %lld bytes"
-                                                           : "stride of %lld bytes",
-                                      measure);
+    const char *stride = arena_format(
+        arena, varies(access) ? "changing strides, such as %lld bytes" : "stride of %lld bytes",
+        measure);
     switch (pattern_shape(access)) {
     case SHAPE_MISALIGNED: return "misaligned: consecutive, but not from a multiple of 32 bytes";
     case SHAPE_NARROW_ROWS:
@@ -106,8 +115,7 @@ const char *pattern_name(Arena *arena, const Access *access)
                    ? arena_format(arena, "bank conflicts from a %s: a column of a tile", stride)
                    : "bank conflicts between the rows of a tile";
     case SHAPE_SHARED_STRIDE:
-        return arena_format(arena, "bank conflicts from %s%s", varies(access->site) ? "" : "a ",
-                            stride);
+        return arena_format(arena, "bank conflicts from %s%s", varies(access) ? "" : "a ", stride);
     case SHAPE_SHARED_SCATTERED: return "bank conflicts from scattered addresses";
     case SHAPE_CONSTANT: return "lanes read different addresses, one after another";
     case SHAPE_BRANCH: return "lanes of a warp go different ways";
