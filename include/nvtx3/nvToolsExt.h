@@ -3,6 +3,8 @@
 #ifndef HEDDLE_NVTOOLSEXT_H
 #define HEDDLE_NVTOOLSEXT_H
 
+#include "../heddle/nvtx_hook.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -72,16 +74,6 @@ __HEDDLE_NVTX_STATE uint64_t __heddle_nvtx_ranges;
 __HEDDLE_NVTX_STATE uintptr_t __heddle_nvtx_domains;
 /* NOLINTEND(misc-definitions-in-headers) */
 #undef __HEDDLE_NVTX_STATE
-
-enum {
-    __HEDDLE_NVTX_PUSH,
-    __HEDDLE_NVTX_POP,
-    __HEDDLE_NVTX_START,
-    __HEDDLE_NVTX_END,
-    __HEDDLE_NVTX_MARK
-};
-__attribute__((weak, visibility("default"))) void
-__cudaTraceRange(int what, uint64_t number, const char *text, const wchar_t *wide);
 
 /* A registered string is a copy of the text, after a character that says whether it is wide. */
 static __inline__ void __heddle_nvtx_tell(int what, uint64_t number, int type, const void *message)

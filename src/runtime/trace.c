@@ -1,9 +1,11 @@
 /* API calls and NVTX ranges, as events of the calling thread. */
 #include "runtime/trace.h"
 
-#include <nvtx3/nvToolsExt.h>
+#include <heddle/nvtx_hook.h>
+#include <iconv.h>
 #include <string.h>
 #include <unistd.h>
+#include <wchar.h>
 
 enum { LONGEST_MESSAGE = 1024 };
 
@@ -39,15 +41,14 @@ void trace_end(const TraceCall *call)
 /* As UTF-8, whatever the program's locale. */
 static const char *narrow(const wchar_t *wide, char text[LONGEST_MESSAGE])
 {
-    size_t length = 0;
-    for (; *wide && length + sizeof *wide < LONGEST_MESSAGE; wide++) {
-        uint32_t code = (uint32_t)*wide;
-        int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-        text[length++] = (char)(following ? 0xff80 >> following | code >> 6 * following : code);
-        while (following--)
-            text[length++] = (char)(0x80 | (code >> 6 * following & 0x3f));
+    char *from = (char *)wide, *to = text;
+    size_t left = wcslen(wide) * sizeof *wide, room = LONGEST_MESSAGE - 1;
+    iconv_t converter = iconv_open("UTF-8", "WCHAR_T");
+    if (converter != (iconv_t)-1) {
+        iconv(converter, &from, &left, &to, &room);
+        iconv_close(converter);
     }
-    text[length] = 0;
+    *to = 0;
     return text;
 }
 
