@@ -221,6 +221,18 @@ static bool is_indexed(LLVMValueRef address)
     return false;
 }
 
+/* LLVM's back end overlooks this use of a parameter, and leaves the pointer undefined. */
+static bool is_put_in_structure(LLVMValueRef address)
+{
+    for (LLVMUseRef use = LLVMGetFirstUse(address); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAInsertValueInst(user) ||
+            (LLVMIsAGetElementPtrInst(user) && is_put_in_structure(user)))
+            return true;
+    }
+    return false;
+}
+
 /* Such a mark makes each thread copy the parameter, so only a small one with an index gets it. */
 static void mark_parameters(Marker *marker, LLVMValueRef function)
 {
@@ -230,7 +242,8 @@ static void mark_parameters(Marker *marker, LLVMValueRef function)
             LLVMGetEnumAttributeAtIndex(function, i + 1, attribute_kind("byval"));
         uint64_t size =
             by_value ? LLVMABISizeOfType(marker->layout, LLVMGetTypeAttributeValue(by_value)) : 0;
-        if (!size || size > MOST_PARAMETER_BYTES || !is_indexed(parameter))
+        bool is_worth_it = size <= MOST_PARAMETER_BYTES && is_indexed(parameter);
+        if (!size || !(is_worth_it || is_put_in_structure(parameter)))
             continue;
         LLVMPositionBuilderBefore(marker->builder,
                                   LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
