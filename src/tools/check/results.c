@@ -28,12 +28,18 @@ static uint32_t word_at(uintptr_t address)
     return word;
 }
 
+/* A byte or a half is judged by the word that it lies in. */
+static uintptr_t first_word(uintptr_t address, size_t size)
+{
+    return size < WORD ? address - address % WORD : address;
+}
+
 bool results_look_unset(uintptr_t address, size_t size)
 {
-    for (size_t at = 0; at + WORD <= size; at += WORD)
-        if (word_at(address + at) != OBJECT_POISON)
+    for (size_t at = 0; size && (!at || at + WORD <= size); at += WORD)
+        if (word_at(first_word(address, size) + at) != OBJECT_POISON)
             return false;
-    return size >= WORD;
+    return size;
 }
 
 /* The host may have filled its side of managed or pinned memory unseen. */
@@ -79,10 +85,10 @@ static bool is_unset_in_place(const Object *object, uintptr_t address, size_t si
 {
     if (!object->set || object->is_trusted || order_finished() < order_submitted())
         return false;
-    for (size_t at = 0; at + WORD <= size; at += WORD)
-        if (!is_unset(object, address + at))
+    for (size_t at = 0; size && (!at || at + WORD <= size); at += WORD)
+        if (!is_unset(object, first_word(address, size) + at))
             return false;
-    return size >= WORD;
+    return size;
 }
 
 void results_check_read(const Object *object, uintptr_t address, size_t size, const void *caller)

@@ -175,6 +175,9 @@ static int on_the_host()
         sum ^= host[i];    // <- uninitialized
         sum ^= managed[i]; // <- uninitialized
     }
+    sum ^= ((unsigned char *)host)[399];    // <- uninitialized
+    sum ^= ((unsigned char *)managed)[399]; // <- uninitialized
+    sum ^= ((unsigned char *)host)[383];
     reverse<<<1, 32>>>(device);
     cudaMemcpy(host, device, sizeof(int), cudaMemcpyDeviceToHost);
     cudaFree(device);
