@@ -127,34 +127,34 @@ static void show_progress(void *self)
         fputs("\033[K", stderr);
 }
 
+static bool write_json(Report *report, const char *path)
+{
+    FILE *out = fopen(path, "we");
+    bool is_written = out && report_write_json(report, out);
+    if ((out && fclose(out) != 0) || !is_written) {
+        diagnostic_say("cannot write %s: %s", path, strerror(errno));
+        return false;
+    }
+    return true;
+}
+
 static int check_program(void *self, const char *path, const Words *command)
 {
     Check *check = self;
     Report *report = &check->report;
-    char *folder = check->folder;
-    FILE *json = check->json_path ? fopen(check->json_path, "we") : NULL;
-    bool is_ready = (json || !check->json_path) && file_make_scratch(folder);
-    if (!is_ready)
-        diagnostic_say("cannot write %s: %s",
-                       json || !check->json_path ? "a temporary folder" : check->json_path,
-                       strerror(errno));
-    bool ran = false;
-    if (is_ready) {
-        set_variables(check);
-        ran = tool_start_and_wait(&checker, check, path, command, &report->status);
-        report_open_records(report, folder);
-        file_remove_tree(folder);
-    }
-    if (ran) {
-        report_gather(report, &check->suppressions);
-        report_print(report, stderr);
-    }
-    bool is_written = !json || !ran || report_write_json(report, json);
-    if (json && (fclose(json) != 0 || !is_written)) {
-        diagnostic_say("cannot write %s: %s", check->json_path, strerror(errno));
+    if (!file_make_scratch(check->folder)) {
+        diagnostic_say("cannot write a temporary folder: %s", strerror(errno));
         return EXIT_COULD_NOT_START;
     }
+    set_variables(check);
+    bool ran = tool_start_and_wait(&checker, check, path, command, &report->status);
+    report_open_records(report, check->folder);
+    file_remove_tree(check->folder);
     if (!ran)
+        return EXIT_COULD_NOT_START;
+    report_gather(report, &check->suppressions);
+    report_print(report, stderr);
+    if (check->json_path && !write_json(report, check->json_path))
         return EXIT_COULD_NOT_START;
     if (report->errors)
         return EXIT_FINDINGS;
@@ -172,6 +172,8 @@ static int check_arguments(Check *check, Arguments *arguments)
         diagnostic_say("a check runs on the CPU; leave out --device gpu or HEDDLE_DEVICE=gpu");
         return EXIT_COULD_NOT_START;
     }
+    if (check->json_path && !tool_can_write(arena, check->json_path))
+        return EXIT_COULD_NOT_START;
     if (arguments->others.count)
         WORDS_ADD(arena, &arguments->others, "--for-check");
     return tool_choose_cpu(arena) ? tool_run(&checker, check, arena, arguments)

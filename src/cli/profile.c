@@ -10,8 +10,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef enum { JSON, HTML, TRACE, BASELINE, THRESHOLD, KERNEL, EXACT, TIMELINE, FLAG_COUNT } Flag;
 
@@ -65,19 +63,6 @@ static bool apply_flag(void *self, size_t flag, const char *value)
         isfinite(command->threshold))
         return true;
     diagnostic_say("--threshold is '%s'; give a percentage, such as 2 or 0.5", value);
-    return false;
-}
-
-/* Asked before the run, which may be long. The file keeps its contents until there is a report. */
-static bool can_write(Arena *arena, const char *path)
-{
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode))
-        errno = EISDIR;
-    else if (access(exists ? path : word_folder(arena, path), W_OK) == 0)
-        return true;
-    diagnostic_say("cannot write %s: %s", path, strerror(errno));
     return false;
 }
 
@@ -166,7 +151,7 @@ static bool check_flags(Command *command)
         return false;
     }
     for (Flag flag = 0; flag < COUNT(writers); flag++)
-        if (values[flag] && !can_write(command->profile.arena, values[flag]))
+        if (values[flag] && !tool_can_write(command->profile.arena, values[flag]))
             return false;
     return !values[BASELINE] || (command->baseline = baseline_read(values[BASELINE]));
 }

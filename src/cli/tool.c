@@ -5,10 +5,12 @@
 #include "cli/commands.h"
 #include "cli/run.h"
 
+#include <errno.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,6 +30,11 @@ static bool check_value(const ToolFlag *flag, const char *value)
         if (value)
             diagnostic_say("%s takes no value", flag->name);
         return !value;
+    }
+    if (value && strcmp(flag->value, "FILE") == 0 && strcmp(value, "-") == 0) {
+        diagnostic_say("%s needs a file's name; standard input and output are the program's",
+                       flag->name);
+        return false;
     }
     bool is_fit = value && *value && !word_starts_with(value, "--");
     for (size_t i = 0; is_fit && i < COUNT(sources); i++)
@@ -59,6 +66,18 @@ bool tool_take_flags(const ToolCommand *tool, void *self, int *count, char **wor
     words[kept] = NULL;
     *count = kept;
     return true;
+}
+
+bool tool_can_write(Arena *arena, const char *path)
+{
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && S_ISDIR(status.st_mode))
+        errno = EISDIR;
+    else if (access(exists ? path : word_folder(arena, path), W_OK) == 0)
+        return true;
+    diagnostic_say("cannot write %s: %s", path, strerror(errno));
+    return false;
 }
 
 bool tool_choose_cpu(Arena *arena)

@@ -24,6 +24,9 @@ void tool_describe_flags(const ToolCommand *tool);
 /* Takes the tool's own flags out of the words. This and the rest report their failures. */
 bool tool_take_flags(const ToolCommand *tool, void *self, int *count, char **words);
 
+/* Asked before the run, which may be long. The file keeps its contents until there is a report. */
+bool tool_can_write(Arena *arena, const char *path);
+
 /* Makes the program use this toolkit's CPU driver. */
 bool tool_choose_cpu(Arena *arena);
 

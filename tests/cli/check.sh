@@ -69,6 +69,10 @@ test_check_bad_input() {
     refuses 2 'leave no kind' heddle check --only race --skip race -- true
     refuses 2 'needs a value of its own' heddle check --json program.cu
     refuses 2 'cannot write absent/report' heddle check --json absent/report -- true
+    refuses 2 "json needs a file's name" heddle check --json - -- true
+    echo earlier >report
+    refuses 2 'cannot run ./absent' heddle check --json report -- ./absent
+    echo earlier | diff - report
     refuses 2 'runs on the CPU' heddle check --device gpu -- true
     printf 'race f\nleak\n' >meant
     refuses 2 'meant:2: after the kind' heddle check --suppressions meant -- true
