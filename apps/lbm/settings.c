@@ -77,6 +77,16 @@ static char *split(char *line)
     return unquote(value);
 }
 
+static const char command_line[] = "--set";
+
+/* A mistake in a flag has another exit status than one in a file. */
+__attribute__((noreturn)) static void refuse(const char *origin, const char *cause)
+{
+    if (origin == command_line)
+        app_misuse("%s: %s", origin, cause);
+    app_fail("%s: %s", origin, cause);
+}
+
 /* The settings from `first_own` on came from the same file, where a repeat is a mistake. */
 static void add(Settings *settings, const char *key, const char *value, const char *origin,
                 int first_own)
@@ -88,9 +98,10 @@ static void add(Settings *settings, const char *key, const char *value, const ch
     bool repeats = false, removes = strcasecmp(value, "none") == 0;
     const char *name = case_key(key, &repeats);
     if (!name)
-        app_fail("%s: there is no setting \"%.60s\"; `heddle-lbm keys` lists them", origin, key);
+        refuse(origin,
+               app_format("there is no setting \"%.60s\"; `heddle-lbm keys` lists them", key));
     if (!*value)
-        app_fail("%s: %s has no value; write %s = VALUE", origin, name, name);
+        refuse(origin, app_format("%s has no value; write %s = VALUE", name, name));
 
     int kept = 0;
     for (int i = 0; i < settings->count; i++) {
@@ -186,7 +197,7 @@ void settings_load(Settings *settings, const char *source)
 void settings_set(Settings *settings, const char *assignment)
 {
     char *copy = app_format("%s", assignment), *line = text_trim(copy);
-    add(settings, line, split(line), "--set", MOST_SETTINGS);
+    add(settings, line, split(line), command_line, MOST_SETTINGS);
     free(copy);
 }
 

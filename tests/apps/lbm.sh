@@ -134,6 +134,8 @@ test_lbm_bad_cases() {
     refuses 1 'would need 50016 nodes a side' heddle-lbm cavity --set re=1e6
     refuses 1 'cannot make the folder bad.txt' heddle-lbm cavity --out bad.txt
     fails 2 'too small' heddle-lbm cavity --set re=-1
+    fails 2 'set: there is no setting "rey"' heddle-lbm cavity --set rey=1
+    fails 2 'set: re has no value' heddle-lbm cavity --set re
 }
 
 test_lbm_builtin_cases_print_and_run() {
