@@ -28,6 +28,13 @@ $(TOOLKIT)/nvvm/libdevice:
 # link they find ours before one of NVIDIA's in /usr/lib.
 $(TOOLKIT)/bin/lib64: | $(TOOLKIT)/bin/nvcc $(TOOLKIT)/lib64/libcudadevrt.a
 	ln -sfn ../lib64 $@
+# What CMake links by name; see src/cc/link.c. A static runtime lets such a program start anywhere.
+$(TOOLKIT)/archives:
+	mkdir -p $@
+	for name in cudart_static cudadevrt cuda_forward nvToolsExt; do \
+		ln -sf ../lib64/lib$$name.a $@; \
+	done
+	ln -sf ../lib64/libcudart_static.a $@/libcudart.a
 $(TOOLKIT)/lib64/libcudadevrt.a:
 	@mkdir -p $(@D)
 	$(AR) rc $@
@@ -45,7 +52,7 @@ $(TOOLKIT)/libexec/heddle-llvm-%: $(wildcard src/cc/llvm/*) src/support/arena.c 
 	$(CC) $(HEDDLE_CFLAGS) $(CFLAGS) -isystem $$($(call llvm_config,$*) --includedir) \
 		$(filter %.c,$^) -o $@ $$($(call llvm_config,$*) --ldflags --libs)
 
-ALL += $(HEDDLE) $(addprefix $(TOOLKIT)/,bin/nvcc bin/lib64 include/cuda.h nvvm/libdevice \
+ALL += $(HEDDLE) $(addprefix $(TOOLKIT)/,bin/nvcc bin/lib64 archives include/cuda.h nvvm/libdevice \
 	lib64/libcudadevrt.a $(addprefix libexec/heddle-llvm-,$(LLVM_VERSIONS)))
 
 # clang looks only for the OpenMP library of its own version, but any that is installed serves.

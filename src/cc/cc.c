@@ -43,7 +43,7 @@ static void print_layout(const Build *build)
 {
     fprintf(stderr,
             "#$ _HERE_=%1$s/bin\n#$ TOP=%1$s\n#$ NVVMIR_LIBRARY_DIR=%1$s/nvvm/libdevice\n"
-            "#$ PATH=%1$s/bin\n#$ INCLUDES=\"-I%1$s/include\"\n#$ LIBRARIES=-L%1$s/lib64\n"
+            "#$ PATH=%1$s/bin\n#$ INCLUDES=\"-I%1$s/include\"\n#$ LIBRARIES=-L%1$s/archives\n"
             "#$ TARGET= -arch compute_%2$u\n",
             build->toolkit, clang_architecture(build->options));
 }

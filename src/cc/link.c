@@ -180,7 +180,8 @@ static void add_runtime(const Build *build, Words *command)
         runtime = "static";
     if (strcmp(runtime, "none") != 0)
         WORDS_ADD(build->arena, command,
-                  strcmp(runtime, "shared") == 0 ? "-lcudart" : "-lcudart_static");
+                  strcmp(runtime, "shared") == 0 ? build_toolkit_path(build, "lib64/libcudart.so")
+                                                 : "-lcudart_static");
     /* clang's code needs libomp, which also serves code that gcc compiled for libgomp. */
     if (words_contain(&options->host, "-fopenmp") || words_contain(&options->libraries, "gomp"))
         WORDS_ADD(build->arena, command, "-L", build_toolkit_path(build, "openmp"), "-lomp",
@@ -221,8 +222,12 @@ bool link_program(Build *build, const Words *objects, const char *output)
         WORDS_ADD(arena, &command, registration);
     }
     words_add_all(arena, &command, &options->linker);
-    /* The search path is how a program finds libheddle.so in an installed tree. */
-    WORDS_ADD(arena, &command, arena_format(arena, "-L%s", lib64), "-Xlinker", "-rpath", "-Xlinker",
+    /*
+     * The run path is how a program finds libheddle.so in an installed tree. CMake records none for
+     * a folder that it sees here after -L, so that one holds only links to lib64's archives.
+     */
+    WORDS_ADD(arena, &command, arena_format(arena, "-L%s/archives", build->toolkit), "-Xlinker",
+              arena_format(arena, "--library-path=%s", lib64), "-Xlinker", "-rpath", "-Xlinker",
               lib64, "-Wl,--start-group");
     words_add_all(arena, &command, objects);
     for (uint32_t i = 0; i < options->library_folders.count; i++)

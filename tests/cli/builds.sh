@@ -14,6 +14,23 @@ test_cmake_links_device_code_across_libraries() {
     prints 'shared 42 1' heddle run -- ./from_shared
 }
 
+test_cmake_programs_start_by_themselves() {
+    toolkit_on_path
+    cat >CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.18)
+project(runtimes LANGUAGES CUDA CXX)
+find_package(CUDAToolkit REQUIRED)
+add_executable(by_target "$SAMPLES/value.cu")
+target_link_libraries(by_target CUDA::cudart)
+add_executable(by_name "$SAMPLES/value.cu")
+target_link_libraries(by_name cudart)
+END
+    cmake -S . -B out
+    cmake --build out
+    prints 1 env -u LD_LIBRARY_PATH out/by_target
+    prints 1 env -u LD_LIBRARY_PATH out/by_name
+}
+
 test_cmake_finds_the_toolkit_for_plain_c() {
     toolkit_on_path
     cat >CMakeLists.txt <<'END'
