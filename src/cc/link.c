@@ -162,10 +162,15 @@ static bool add_library(const Build *build, Words *command, const char *name)
     }
     /* Makefiles often name libraries that the program never calls, so this is no error by itself.
      */
-    for (size_t i = 0; i < COUNT(toolkit_libraries); i++)
-        if (word_starts_with(name, toolkit_libraries[i]) &&
-            !find_library(build, build_toolkit_path(build, "lib64"), name))
+    for (size_t i = 0; i < COUNT(toolkit_libraries); i++) {
+        if (!word_starts_with(name, toolkit_libraries[i]))
+            continue;
+        const char *suffix = strstr(name, "_static"); /* ours are all shared */
+        if (suffix)
+            name = arena_string(build->arena, name, (size_t)(suffix - name));
+        if (!find_library(build, build_toolkit_path(build, "lib64"), name))
             return false;
+    }
     WORDS_ADD(build->arena, command, arena_format(build->arena, "-l%s", name));
     return true;
 }

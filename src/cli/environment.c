@@ -131,7 +131,9 @@ bool environment_offer_toolkit(Arena *arena)
     prepend(arena, "PATH", toolkit, "bin");
     prepend(arena, "LD_LIBRARY_PATH", toolkit, "lib64");
     if (loader_is_heddle(driver))
-        prepend(arena, "LD_LIBRARY_PATH", toolkit, getenv(DEBUG_VARIABLE) ? "debug" : "driver");
+        prepend(arena, "LD_LIBRARY_PATH", toolkit, "driver");
+    if (loader_is_heddle(driver) && getenv(DEBUG_VARIABLE))
+        prepend(arena, "LD_LIBRARY_PATH", toolkit, "debug");
     return true;
 }
 

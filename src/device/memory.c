@@ -119,12 +119,20 @@ bool memory_find(uintptr_t address, Allocation *allocation)
     return found;
 }
 
-bool memory_holds(uintptr_t address)
+bool memory_find_usable(uintptr_t address, Allocation *allocation)
 {
     pthread_mutex_lock(&lock);
-    bool found = record_at(address) != NULL;
+    const Record *record = record_at(address);
+    if (record)
+        *allocation = record->allocation;
     pthread_mutex_unlock(&lock);
-    return found;
+    return record != NULL;
+}
+
+bool memory_holds(uintptr_t address)
+{
+    Allocation allocation;
+    return memory_find_usable(address, &allocation);
 }
 
 static void drop(Record *record, bool with_context)

@@ -49,6 +49,7 @@ bool memory_find(uintptr_t address, Allocation *allocation);
 
 /* Whether a kernel may use the address. A free that still waits in a stream does not forbid it. */
 bool memory_holds(uintptr_t address);
+bool memory_find_usable(uintptr_t address, Allocation *allocation);
 
 /* False if it is gone already. No work may be using it. */
 bool memory_free(const Allocation *allocation);

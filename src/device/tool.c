@@ -20,9 +20,8 @@ void tool_allocate_in_stream(Stream *stream, const Allocation *allocation)
 
 // NOLINTBEGIN(misc-use-internal-linkage): they are found by dlsym
 
-/* Called by the runtime and the forwarder. */
-__attribute__((visibility("default"))) void heddle_call_failed(int code, const char *name,
-                                                               const char *text)
+/* Called by the runtime, the forwarder and the libraries. */
+void heddle_call_failed(int code, const char *name, const char *text)
 {
     TOOL_TELL(call_failed, code, name, text);
 }

@@ -7,6 +7,7 @@
 
 #include "device/module.h"
 #include "device/pages.h"
+#include "device/task.h"
 #include "device/transfer.h"
 
 /* Where work that a kernel submits stands among the rest that the same grid does. */
@@ -29,8 +30,12 @@ typedef struct {
     bool (*observes)(const Function *function);
     void *(*launching)(const Function *function, IrLaunch *launch); /* sets the observer */
     void *(*transferring)(const Transfer *transfer);
+    void *(*task_submitting)(const char *name);
     void *(*allocating_in_stream)(const Allocation *allocation);
     void *(*freeing_in_stream)(const Allocation *allocation);
+
+    /* A task is about to read or write one slice, of `length` bytes from first to last. */
+    void (*task_uses)(void *note, const HeddleRange *slice, size_t length);
 
     /* Work that a kernel submits. It ends after its own children, and before its tails start. */
     void *(*child_made)(void *parent, const ChildPlace *place);

@@ -7,6 +7,7 @@
 #define HEDDLE_DRIVER_GRAPH_H
 
 #include "device/launch.h"
+#include "device/task.h"
 #include "device/transfer.h"
 #include "driver/driver.h"
 
@@ -32,6 +33,7 @@ typedef struct {
     LaunchRequest launch;
     void **arguments; /* a pointer to each, then their bytes */
     Transfer transfer;
+    Task *task; /* of a host node that a library made */
     GraphMemory *memory;
     bool is_first_use; /* of that memory in its graph */
     Graph **children;

@@ -107,7 +107,10 @@ static CUresult make(Action *action, const Graph *graph)
     case CU_GRAPH_NODE_TYPE_MEMSET:
         DRIVER_TRY(place(action, given->memset.ctx));
         return copy_describe_fill(&given->memset, &action->transfer);
-    case CU_GRAPH_NODE_TYPE_HOST: return given->host.fn ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    case CU_GRAPH_NODE_TYPE_HOST:
+        if (given->host.fn == task_stand_in)
+            action->task = task_retain(given->host.userData);
+        return given->host.fn ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
     case CU_GRAPH_NODE_TYPE_GRAPH: return make_child(action, graph);
     case CU_GRAPH_NODE_TYPE_EMPTY: return CUDA_SUCCESS;
     case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
@@ -164,6 +167,8 @@ static CUresult copy_all_but_children(Action *to, const Action *from)
     to->arguments = NULL;
     to->children = NULL;
     to->child_count = 0;
+    if (to->task)
+        task_retain(to->task);
     if (to->memory)
         graph_memory_retain(to->memory);
     if (to->context && (!to->context->alive || to->context->id != to->context_id))
@@ -188,6 +193,8 @@ void action_destroy(Action *action)
 {
     for (unsigned i = 0; i < action->child_count; i++)
         graph_destroy(action->children[i]);
+    if (action->task)
+        task_release(action->task);
     if (action->memory)
         graph_memory_release(action->memory);
     free((void *)action->children);

@@ -113,7 +113,8 @@ static CUresult perform(const Action *action, Stream *stream)
                    ? transfer_submit(stream, &action->transfer, TRANSFER_ASYNCHRONOUS)
                    : CUDA_SUCCESS;
     case CU_GRAPH_NODE_TYPE_HOST:
-        return operation_call(stream, given->host.fn, given->host.userData);
+        return action->task ? task_submit(stream, action->task)
+                            : operation_call(stream, given->host.fn, given->host.userData);
     case CU_GRAPH_NODE_TYPE_GRAPH: return graph_run(action->children[0], stream);
     case CU_GRAPH_NODE_TYPE_WAIT_EVENT: return operation_wait(stream, given->eventWait.event);
     case CU_GRAPH_NODE_TYPE_EVENT_RECORD: return event_record(given->eventRecord.event, stream);

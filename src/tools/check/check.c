@@ -5,6 +5,7 @@
 #include "tools/check/children.h"
 #include "tools/check/history.h"
 #include "tools/check/host.h"
+#include "tools/check/tasks.h"
 
 #include <fnmatch.h>
 #include <unistd.h>
@@ -219,6 +220,8 @@ bool check_attach(Diagnostic *why)
         .observes = observes,
         .launching = launching,
         .transferring = transferring,
+        .task_submitting = tasks_submitting,
+        .task_uses = tasks_use,
         .allocating_in_stream = allocating_in_stream,
         .freeing_in_stream = freeing_in_stream,
         .child_made = child_made,

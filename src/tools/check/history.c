@@ -89,7 +89,7 @@ static const char *describe(const Operation *operation, char text[OBJECT_TEXT])
         [OPERATION_HOST] = "the host",        [OPERATION_KERNEL] = "kernel ",
         [OPERATION_COPY] = "a copy",          [OPERATION_FILL] = "a memset",
         [OPERATION_CALL] = "a host function", [OPERATION_ALLOCATE] = "its allocation",
-        [OPERATION_FREE] = "the free"};
+        [OPERATION_FREE] = "the free",        [OPERATION_TASK] = ""};
     const char *kernel = operation->kernel ? operation->kernel : "";
     int length = snprintf(text, OBJECT_TEXT, "%s%.200s", names[operation->kind], kernel);
     if (operation->parent)
@@ -121,8 +121,9 @@ static void add_place(RecordFinding *finding, const Touch *touch, bool is_now)
     const HostStack *stack = !touch->caller ? operation->stack
                              : is_now       ? findings_stack()
                                             : findings_frame(touch->caller);
-    findings_place(finding, touch->use & USE_WRITE ? "Written" : "Read", operation->kernel,
-                   touch->device, stack);
+    findings_place(finding, touch->use & USE_WRITE ? "Written" : "Read",
+                   operation->kind == OPERATION_TASK ? NULL : operation->kernel, touch->device,
+                   stack);
 }
 
 static const char *cure_for(const Operation *first, const Operation *second)

@@ -16,6 +16,7 @@ typedef enum {
     OPERATION_COPY,
     OPERATION_FILL,
     OPERATION_CALL,
+    OPERATION_TASK, /* a library's; `kernel` names the call */
     OPERATION_ALLOCATE,
     OPERATION_FREE,
 } OperationKind;

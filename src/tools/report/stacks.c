@@ -122,13 +122,18 @@ static bool is_systems(const char *module)
 static bool is_heddles(const char *module)
 {
     const char *name = word_base_name(module);
-    return word_starts_with(name, "libcudart.") || word_starts_with(name, "libheddle.");
+    return word_starts_with(name, "libcudart.") || word_starts_with(name, "libheddle.") ||
+           word_starts_with(name, "libheddle_");
 }
 
 static bool is_api_function(const char *name)
 {
-    return word_starts_with(name, "cu") &&
-           isupper((unsigned char)name[word_starts_with(name, "cuda") ? 4 : 2]);
+    static const char *const prefixes[] = {"cu", "cuda", "cublas", "cufft", "curand"};
+    for (size_t i = 0; i < COUNT(prefixes); i++)
+        if (word_starts_with(name, prefixes[i]) &&
+            isupper((unsigned char)name[strlen(prefixes[i])]))
+            return true;
+    return false;
 }
 
 /* Frames without lines are of use only in a program that has none at all. */

@@ -1,0 +1,23 @@
+/* The entry points of heddle/tasks.h. */
+#include "device/task.h"
+
+#include "device/settings.h"
+#include "driver/capture.h"
+
+CUresult heddle_task_submit(CUstream stream, const HeddleTask *task)
+{
+    bool captured;
+    DRIVER_TRY(capture_stream(stream, &stream, &captured));
+    Task *copy = task_create(task);
+    if (!copy)
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    CUgraphNodeParams node = {.type = CU_GRAPH_NODE_TYPE_HOST, .host = {task_stand_in, copy}};
+    CUresult result = captured ? capture_add(stream, &node, NULL) : task_submit(stream, copy);
+    task_release(copy);
+    return result;
+}
+
+unsigned heddle_task_threads(void)
+{
+    return settings.threads;
+}
