@@ -144,16 +144,29 @@ static void note_poll(const InterpGroup *group, const InterpRow places, const ui
     watch->polled = true;
 }
 
-static void load_element(const InterpGroup *group, const InterpRow places, uint32_t index,
-                         uint64_t *result)
+/* Holds the elements of an indivisible access, which moves between here and memory in one piece. */
+typedef uint64_t Record __attribute__((vector_size(16), may_alias));
+
+static void move_record(uint64_t to, uint64_t from, unsigned bits)
+{
+    atomic_thread_fence(memory_order_acq_rel);
+    if (bits == 128)
+        *(volatile Record *)to = *(volatile Record *)from;
+    else
+        write_memory(to, bits, read_memory(from, bits, __ATOMIC_SEQ_CST), __ATOMIC_RELEASE);
+    atomic_thread_fence(memory_order_acq_rel);
+}
+
+static void load_element(const InterpGroup *group, const InterpRow places, const InterpRow sources,
+                         uint32_t index, uint64_t *result)
 {
     unsigned bits = group->step->bits, offset = index * bits / 8;
     if (group->step->value->access.order != IR_ORDER_PLAIN) {
         EACH_LANE (lane, group->lanes)
-            result[lane] = read_memory(places[lane] + offset, bits, __ATOMIC_SEQ_CST);
+            result[lane] = read_memory(sources[lane] + offset, bits, __ATOMIC_SEQ_CST);
     } else {
         EACH_LANE (lane, group->lanes)
-            result[lane] = read_memory(places[lane] + offset, bits, __ATOMIC_RELAXED);
+            result[lane] = read_memory(sources[lane] + offset, bits, __ATOMIC_RELAXED);
     }
     if (group->step->polls)
         note_poll(group, places, result);
@@ -165,21 +178,39 @@ void interp_load(const InterpGroup *group)
     InterpRow places;
     locate(group, step->value->access.count * step->bits / 8U, places);
     if (!step->lists) {
-        load_element(group, places, 0, interp_output(group));
+        load_element(group, places, places, 0, interp_output(group));
         return;
     }
+    Record records[IR_WARP_SIZE];
+    InterpRow copies;
+    bool indivisible = ir_is_indivisible(step->value->access, step->bits);
+    if (indivisible)
+        EACH_LANE (lane, group->lanes) {
+            copies[lane] = (uint64_t)&records[lane];
+            move_record(copies[lane], places[lane], step->value->access.count * step->bits);
+        }
     for (uint32_t i = 0; i < step->lists->parts.count; i++) {
         InterpPart part = step->lists->parts.items[i];
-        load_element(group, places, part.index, group->warp->rows[part.row]);
+        load_element(group, places, indivisible ? copies : places, part.index, group->warp->rows[part.row]);
     }
 }
 
-void interp_store(const InterpGroup *group)
+static void store_records(const InterpGroup *group, const InterpRow places)
+{
+    unsigned count = group->step->value->access.count, bits = group->step->from;
+    EACH_LANE (lane, group->lanes) {
+        Record record;
+        for (unsigned i = 0; i < count; i++)
+            write_memory((uint64_t)&record + i * bits / 8, bits,
+                         interp_listed_input(group, 1 + i)[lane], __ATOMIC_RELAXED);
+        move_record(places[lane], (uint64_t)&record, count * bits);
+    }
+}
+
+static void store_elements(const InterpGroup *group, const InterpRow places)
 {
     IrAccess access = group->step->value->access;
     unsigned bits = group->step->from;
-    InterpRow places;
-    locate(group, access.count * bits / 8, places);
     for (unsigned i = 0; i < access.count; i++) {
         const uint64_t *words = interp_listed_input(group, 1 + i);
         unsigned offset = i * bits / 8;
@@ -191,6 +222,18 @@ void interp_store(const InterpGroup *group)
                 write_memory(places[lane] + offset, bits, words[lane], __ATOMIC_RELEASE);
         }
     }
+}
+
+void interp_store(const InterpGroup *group)
+{
+    IrAccess access = group->step->value->access;
+    unsigned bits = group->step->from;
+    InterpRow places;
+    locate(group, access.count * bits / 8, places);
+    if (ir_is_indivisible(access, bits))
+        store_records(group, places);
+    else
+        store_elements(group, places);
     if (access.order != IR_ORDER_PLAIN)
         group->machine->spins = 0;
     if (access.order == IR_ORDER_SEQUENTIAL)

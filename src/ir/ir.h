@@ -307,6 +307,16 @@ static inline bool ir_space_is_offset(IrSpace space)
     return space >= IR_SPACE_SHARED;
 }
 
+/*
+ * A GPU moves an aligned vector of up to 16 bytes at once, though PTX does not promise it. Scans
+ * between blocks rely on that, and pass a flag beside a value.
+ */
+static inline bool ir_is_indivisible(IrAccess access, unsigned element_bits)
+{
+    return access.count > 1 && access.count * element_bits <= 128 &&
+           !ir_space_is_offset(access.space) && (access.order != IR_ORDER_PLAIN || access.uncached);
+}
+
 IrModule *ir_module_create(Arena *arena);
 IrFunction *ir_function_create(IrModule *module, const char *name);
 IrBlock *ir_block_create(IrFunction *function);

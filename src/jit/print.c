@@ -40,6 +40,12 @@ static void print_prefetches(Llvm *llvm, const IrValue *read)
     }
 }
 
+/* LLVM may split any other access, as it does a word made of an integer and a float. */
+static const char *volatility(const IrValue *access)
+{
+    return access->access.order == IR_ORDER_PLAIN ? "" : "volatile ";
+}
+
 static const char *print_read(Llvm *llvm, const IrValue *read)
 {
     if (read->access.looks_ahead)
@@ -47,7 +53,7 @@ static const char *print_read(Llvm *llvm, const IrValue *read)
     Term pointer = pointer_to(llvm, read, (int64_t)read->imm);
     Term zero = llvm_integer(llvm, read->type, 0);
     if (read->count == 1)
-        return llvm_line(llvm, true, "load %Y, %T, align 1%s", zero, pointer,
+        return llvm_line(llvm, true, "load %s%Y, %T, align 1%s", volatility(read), zero, pointer,
                          read->access.invariant ? ", !invariant.load !{}" : "");
     Term arguments[] = {pointer, llvm_integer(llvm, IR_I32, 1),
                         llvm_operand(llvm, read->operands[1]), zero};
@@ -60,7 +66,7 @@ static void print_write(Llvm *llvm, const IrValue *write)
     Term pointer = pointer_to(llvm, write, (int64_t)write->imm);
     Term value = llvm_operand(llvm, write->operands[1]);
     if (write->count == 2) {
-        llvm_line(llvm, false, "store %T, %T, align %s", value, pointer,
+        llvm_line(llvm, false, "store %s%T, %T, align %s", volatility(write), value, pointer,
                   write->access.uncached ? "64, !nontemporal !2" : "1");
         return;
     }

@@ -30,6 +30,7 @@ typedef struct {
     IrValue *mask;       /* i32: the lanes that run the code being written; never 0 */
     uint32_t misaligned; /* a variable: not 0 once an address was */
     uint32_t overflowed; /* likewise, once a store went beyond shared memory */
+    IrOrder order;       /* of the source's access to global memory that is being written */
     uint32_t results;    /* the first variable of a function's results */
 
     /* The region being written. */
@@ -132,6 +133,7 @@ void emit_verdicts(Emitter *emitter); /* at the function's end */
 /* lanes.c: accesses whose lanes go their own ways. `rare` ones are made small, not fast. */
 void emit_gather(Emitter *emitter, const IrValue *load, bool rare, IrValue **results);
 void emit_scatter(Emitter *emitter, const IrValue *store, bool rare);
+void emit_indivisible(Emitter *emitter, const IrValue *access, IrValue **results);
 
 /* records.c: the same for several elements. `addresses` has one for each lane, and no lane is off.
  */

@@ -88,6 +88,7 @@ static void call_mover(Emitter *emitter, const IrValue *access, Indexed indexed,
                                     access->op == IR_LOAD ? "load_lanes" : "store_lanes");
         (*mover)->out_of_line = true;
         Emitter inner = *emitter;
+        inner.order = IR_ORDER_PLAIN;
         inner.to = &(IrBuilder){.function = *mover, .block = ir_block_create(*mover)};
         write_mover(&inner, access, (IrType){(uint16_t)index_bits, 0});
     }
@@ -171,4 +172,44 @@ void emit_scatter(Emitter *emitter, const IrValue *store, bool rare)
             emit_indexed(emitter, store, indexed, j, values);
         }
     }
+}
+
+/* Each lane's elements move as one vector. Scratch has the addresses, then a row for each element. */
+void emit_indivisible(Emitter *emitter, const IrValue *access, IrValue **results)
+{
+    IrBuilder *to = emitter->to;
+    unsigned bytes = simd_element_bytes(access), count = access->access.count;
+    IrType type = {(uint16_t)(8 * bytes), 0};
+    int64_t rows[8];
+    emit_alignment_test(emitter, access->operands[0], access->imm, simd_alignment(access));
+    emit_write(emitter, IR_SPACE_STATE, emit_i64(emitter, 0), CONTEXT(scratch[0]),
+               ir_resize(to, emit_vector(emitter, access->operands[0]), 64, false), NULL);
+    for (unsigned j = 0; j < count; j++) {
+        rows[j] = (int64_t)(CONTEXT(scratch[1]) + (size_t)j * IR_WARP_SIZE * bytes);
+        if (access->op == IR_STORE)
+            emit_write(emitter, IR_SPACE_STATE, emit_i64(emitter, 0), rows[j],
+                       emit_vector(emitter, access->operands[1 + j]), NULL);
+    }
+    bool is_uniform = access->op == IR_LOAD && simd_is_uniform(emitter->unit, access->operands[0]);
+    Repeat repeat = emit_each_lane(emitter, is_uniform ? emit_i32(emitter, 1) : emitter->mask);
+    IrValue *lane = ir_resize(to, repeat.index, 64, false), *elements[8];
+    IrValue *address = emit_read(emitter, IR_I64, IR_SPACE_STATE, ir_binary_imm(to, IR_MUL, lane, 8),
+                                 CONTEXT(scratch[0]), NULL);
+    IrValue *slot = ir_binary_imm(to, IR_MUL, lane, bytes);
+    if (access->op == IR_STORE) {
+        for (unsigned j = 0; j < count; j++)
+            elements[j] = emit_read(emitter, type, IR_SPACE_STATE, slot, rows[j], NULL);
+        emit_write(emitter, access->access.space, address, (int64_t)access->imm,
+                   emit_pack(emitter, elements, count), NULL);
+    } else {
+        IrValue *whole = emit_read(emitter, (IrType){type.bits, (uint16_t)count},
+                                   access->access.space, address, (int64_t)access->imm, NULL);
+        for (unsigned j = 0; j < count; j++)
+            emit_write(emitter, IR_SPACE_STATE, slot, rows[j],
+                       emit_extract(emitter, whole, emit_i32(emitter, j)), NULL);
+    }
+    emit_next(emitter, &repeat);
+    for (unsigned j = 0; j < count && access->op == IR_LOAD; j++)
+        results[j] = emit_context(emitter, is_uniform ? type : emit_vector_type(emitter, type.bits),
+                                  (size_t)rows[j]);
 }

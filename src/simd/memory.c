@@ -388,10 +388,17 @@ void emit_access(Emitter *emitter, const IrValue *access)
     if (ordered)
         emit_fence(emitter, IR_ORDER_ACQUIRE_RELEASE, IR_SCOPE_SYSTEM);
     IrValue **results = ARENA_NEW(emitter->vectoriser->arena, IrValue *, access->access.count);
-    if (access->op == IR_LOAD && simd_is_uniform(emitter->unit, access->operands[0]))
+    /* An uncached access passes a flag only in a kernel where some thread waits for one. */
+    bool indivisible = ir_is_indivisible(access->access, 8 * simd_element_bytes(access)) &&
+                       (ordered || emitter->vectoriser->plan->may_wait);
+    emitter->order = ordered || indivisible ? IR_ORDER_VOLATILE : IR_ORDER_PLAIN;
+    if (indivisible)
+        emit_indivisible(emitter, access, results);
+    else if (access->op == IR_LOAD && simd_is_uniform(emitter->unit, access->operands[0]))
         load_uniform(emitter, access, results);
     else
         load_or_store(emitter, access, results);
+    emitter->order = IR_ORDER_PLAIN;
     if (ordered)
         emit_fence(emitter, IR_ORDER_ACQUIRE_RELEASE, IR_SCOPE_SYSTEM);
     emitter->held[access->id].results = results;

@@ -149,11 +149,18 @@ IrValue *emit_fold(const Emitter *emitter, IrOp op, IrValue *vector)
     return folded;
 }
 
+static IrAccess access_in(const Emitter *emitter, IrSpace space)
+{
+    return (IrAccess){.space = (uint8_t)space,
+                      .order = ir_space_is_offset(space) ? IR_ORDER_PLAIN : emitter->order,
+                      .count = 1};
+}
+
 IrValue *emit_read(const Emitter *emitter, IrType type, IrSpace space, IrValue *address,
                    int64_t offset, IrValue *mask)
 {
     IrValue *read = ir_emit(emitter->to, IR_READ, type, mask ? 2 : 1, (IrValue *[]){address, mask});
-    read->access = (IrAccess){.space = (uint8_t)space, .count = 1};
+    read->access = access_in(emitter, space);
     read->imm = (uint64_t)offset;
     return read;
 }
@@ -163,7 +170,7 @@ void emit_write(const Emitter *emitter, IrSpace space, IrValue *address, int64_t
 {
     IrValue *write =
         ir_emit(emitter->to, IR_WRITE, IR_VOID, mask ? 3 : 2, (IrValue *[]){address, value, mask});
-    write->access = (IrAccess){.space = (uint8_t)space, .count = 1};
+    write->access = access_in(emitter, space);
     write->imm = (uint64_t)offset;
 }
 

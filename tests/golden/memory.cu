@@ -243,3 +243,11 @@ __global__ void bitonic(const float *in, float *out, int distance)
     int i = INDEX;
     out[i] = fminf(in[i], in[i ^ distance]);
 }
+
+// LLVM would store the two halves of this word one by one.
+// CASE flag_and_value --after=llvm --block=1
+// flag_and_value: store volatile i64
+__global__ void flag_and_value(volatile unsigned long long *word, float value, unsigned flag)
+{
+    *word = (unsigned long long)__float_as_uint(value) << 32 | flag;
+}
