@@ -16,16 +16,14 @@ typedef struct Version Version;
 /* Vector code, or the decision to interpret. A shape with zeros serves many blocks. */
 struct Version {
     Version *next;
-    uint32_t shape[3];
-    SimdTrust trust;
+    SimdOptions options;
     JitCode jit;
 };
 
 struct EngineCode {
     const EngineCode *next;
     const EngineKernel *kernel;
-    uint32_t block[3];
-    SimdTrust trust;
+    SimdOptions launch; /* what the launches that it serves have in common */
     EngineTraits traits;
     const JitCode *jit; /* NULL: interpreted */
 };
@@ -35,6 +33,7 @@ struct EngineKernel {
     const IrKernel *info;
     const char *name;
     EngineChoice choice;
+    SimdStrides strides;
     _Atomic(const EngineCode *) codes;
     pthread_mutex_t lock; /* over the arena and what follows */
     Version *versions;
@@ -57,6 +56,8 @@ static EngineKernel *describe(Arena *arena, const IrModule *module, const IrFunc
     EngineKernel *kernel = ARENA_NEW(arena, EngineKernel, 1);
     kernel->arena = arena;
     kernel->info = ir_kernel_create(arena, module, entry);
+    if (!kernel->info->unsupported)
+        kernel->strides = simd_find_strides(arena, kernel->info);
     arena_on_failure(arena, NULL);
     return kernel;
 }
@@ -96,7 +97,7 @@ const IrKernel *engine_kernel_info(const EngineKernel *kernel)
 static void print_remarks(const EngineKernel *kernel, const Version *version)
 {
     const char *wanted = getenv("HEDDLE_REMARKS"), *name = kernel->name;
-    const uint32_t *shape = version->shape;
+    const uint32_t *shape = version->options.block;
     if (!wanted || !*wanted || strcmp(wanted, "0") == 0)
         return;
     if (!version->jit.entry) {
@@ -117,7 +118,7 @@ static bool compile(EngineKernel *kernel, Version *version, Diagnostic *why)
     const char *name = kernel->name;
     Diagnostic cause = {0};
     if (kernel->choice != ENGINE_INTERP && !kernel->info->unsupported &&
-        !jit_compile(kernel->info, version->shape, version->trust, &version->jit, &cause)) {
+        !jit_compile(kernel->info, version->options, &version->jit, &cause)) {
         why->out_of_memory = cause.out_of_memory;
         if (kernel->choice == ENGINE_SIMD)
             return diagnostic_set(why, "kernel %s cannot run as vector code: %s", name, cause.text);
@@ -129,16 +130,14 @@ static bool compile(EngineKernel *kernel, Version *version, Diagnostic *why)
     return version->jit.entry || kernel->program;
 }
 
-static const Version *find_version(EngineKernel *kernel, const uint32_t block[3], SimdTrust trust,
-                                   Diagnostic *why)
+static const Version *find_version(EngineKernel *kernel, const SimdOptions *launch, Diagnostic *why)
 {
-    uint32_t flat = block[1] * block[2] == 1;
-    Version wanted = {kernel->versions, {0, flat, flat}, trust, {0}};
+    uint32_t flat = launch->block[1] * launch->block[2] == 1;
+    Version wanted = {kernel->versions, {.block = {0, flat, flat}, .trust = launch->trust}, {0}};
     if (kernel->shapes < MAX_SHAPES)
-        memcpy(wanted.shape, block, sizeof wanted.shape);
+        wanted.options = *launch;
     for (const Version *version = kernel->versions; version; version = version->next)
-        if (memcmp(version->shape, wanted.shape, sizeof wanted.shape) == 0 &&
-            version->trust == trust)
+        if (memcmp(&version->options, &wanted.options, sizeof wanted.options) == 0)
             return version;
     Version *version = arena_copy(kernel->arena, &wanted, sizeof wanted);
     if (!compile(kernel, version, why))
@@ -151,7 +150,8 @@ static const Version *find_version(EngineKernel *kernel, const uint32_t block[3]
 
 static EngineTraits find_traits(const EngineKernel *kernel, const EngineCode *code)
 {
-    uint64_t threads = (uint64_t)code->block[0] * code->block[1] * code->block[2];
+    const uint32_t *block = code->launch.block;
+    uint64_t threads = (uint64_t)block[0] * block[1] * block[2];
     const SimdPlan *plan = code->jit ? code->jit->plan : NULL;
     uint64_t cost = plan ? plan->cost * ((threads - 1) / plan->width + 1)
                          : interp_thread_cost(kernel->program) * threads;
@@ -161,8 +161,7 @@ static EngineTraits find_traits(const EngineKernel *kernel, const EngineCode *co
                           .cost = cost < UINT32_MAX ? (uint32_t)cost : UINT32_MAX};
 }
 
-static const EngineCode *add_code(EngineKernel *kernel, const uint32_t block[3], SimdTrust trust,
-                                  Diagnostic *why)
+static const EngineCode *add_code(EngineKernel *kernel, const SimdOptions *launch, Diagnostic *why)
 {
     jmp_buf failure;
     if (setjmp(failure)) {
@@ -170,38 +169,36 @@ static const EngineCode *add_code(EngineKernel *kernel, const uint32_t block[3],
         return NULL;
     }
     arena_on_failure(kernel->arena, &failure);
-    const Version *version = find_version(kernel, block, trust, why);
+    const Version *version = find_version(kernel, launch, why);
     if (!version)
         return NULL;
     EngineCode *code = ARENA_NEW(kernel->arena, EngineCode, 1);
     *code = (EngineCode){.next = atomic_load(&kernel->codes),
                          .kernel = kernel,
-                         .block = {block[0], block[1], block[2]},
-                         .trust = trust,
+                         .launch = *launch,
                          .jit = version->jit.entry ? &version->jit : NULL};
     code->traits = find_traits(kernel, code);
     atomic_store(&kernel->codes, code);
     return code;
 }
 
-static const EngineCode *find_code(EngineKernel *kernel, const uint32_t block[3], SimdTrust trust)
+static const EngineCode *find_code(EngineKernel *kernel, const SimdOptions *launch)
 {
     const EngineCode *code = atomic_load(&kernel->codes);
-    while (code && (memcmp(code->block, block, sizeof code->block) != 0 || code->trust != trust))
+    while (code && memcmp(&code->launch, launch, sizeof *launch) != 0)
         code = code->next;
     return code;
 }
 
-static const EngineCode *get_code(EngineKernel *kernel, const uint32_t block[3], SimdTrust trust,
-                                  Diagnostic *why)
+static const EngineCode *get_code(EngineKernel *kernel, const SimdOptions *launch, Diagnostic *why)
 {
-    const EngineCode *code = find_code(kernel, block, trust);
+    const EngineCode *code = find_code(kernel, launch);
     if (code)
         return code;
     pthread_mutex_lock(&kernel->lock);
-    code = find_code(kernel, block, trust);
+    code = find_code(kernel, launch);
     if (!code)
-        code = add_code(kernel, block, trust, why);
+        code = add_code(kernel, launch, why);
     arena_on_failure(kernel->arena, NULL);
     pthread_mutex_unlock(&kernel->lock);
     return code;
@@ -223,10 +220,14 @@ const EngineCode *engine_prepare(EngineKernel *kernel, const IrLaunch *launch, D
 {
     bool is_small = (uint64_t)launch->grid[0] * launch->block[0] <= SIMD_SMALL_GRID;
     SimdTrust trust = launch->has_huge_memory ? SIMD_ROOMY : SIMD_TRUSTING;
-    const EngineCode *code = get_code(kernel, launch->block, is_small ? trust : SIMD_CAUTIOUS, why);
-    if (code && code->jit && !pointers_are_aligned(code->jit->plan, launch))
-        return get_code(kernel, launch->block, SIMD_CAUTIOUS, why);
-    return code;
+    SimdOptions options = {.block = {launch->block[0], launch->block[1], launch->block[2]},
+                           .trust = is_small ? trust : SIMD_CAUTIOUS,
+                           .unit_strides = simd_unit_strides(&kernel->strides, launch->parameters)};
+    const EngineCode *code = get_code(kernel, &options, why);
+    if (!code || !code->jit || pointers_are_aligned(code->jit->plan, launch))
+        return code;
+    options.trust = SIMD_CAUTIOUS;
+    return get_code(kernel, &options, why);
 }
 
 EngineTraits engine_traits(const EngineCode *code)

@@ -79,6 +79,7 @@ void vector_serve(SimdMailbox *mailbox, uint64_t request, uint64_t mask, uint64_
     case SIMD_HELPER: call_helper(runner, lanes, (IrHelper)a, (uint32_t)b, (uint32_t)c); break;
     case SIMD_ATOMIC: vector_atomics(runner, lanes, (IrAtomic)a, (unsigned)b, (IrOrder)c); break;
     case SIMD_WARP: evaluate_warp(mailbox, lanes, (IrOp)a, b); break;
+    case SIMD_SYNC: steps_sync(runner, lanes, (uint32_t)c); break;
     case SIMD_PARK: steps_park(runner, lanes, (IrOp)a, (uint32_t)b, (uint32_t)c); break;
     }
     vector_set_mode(runner, true);

@@ -28,7 +28,9 @@ static void add_group(StepGang *gang, StepGroup group)
 /* Makes `lanes` ready, wherever they are parked. */
 static void wake(StepGang *gang, uint32_t lanes)
 {
-    for (uint32_t i = 0; i < gang->group_count;) {
+    if (gang->group_count == 1 && lanes == gang->groups[0].lanes)
+        gang->groups[0].state = GROUP_READY;
+    for (uint32_t i = 0; i < gang->group_count && lanes;) {
         StepGroup *group = &gang->groups[i];
         StepGroup woken = {.lanes = group->lanes & lanes, .point = group->point};
         if (!woken.lanes || group->state == GROUP_READY) {
@@ -72,6 +74,13 @@ static void park_at_barrier(VectorRunner *runner, StepGroup group)
             }
         add_group(gang, group);
     }
+}
+
+void steps_sync(VectorRunner *runner, uint32_t lanes, uint32_t point)
+{
+    runner->parked |= lanes;
+    runner->stepping->threads = 0;
+    add_group(runner->stepping, (StepGroup){lanes, point, GROUP_AT_BARRIER, IR_BARRIER, 0});
 }
 
 void steps_park(VectorRunner *runner, uint32_t lanes, IrOp op, uint32_t imm, uint32_t point)

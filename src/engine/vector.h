@@ -71,6 +71,7 @@ void vector_atomics(VectorRunner *runner, uint32_t lanes, IrAtomic atomic, unsig
 /* steps.c */
 void steps_start(VectorRunner *runner);
 IrRunStatus steps_run(VectorRunner *runner);
+void steps_sync(VectorRunner *runner, uint32_t lanes, uint32_t point);
 void steps_park(VectorRunner *runner, uint32_t lanes, IrOp op, uint32_t imm, uint32_t point);
 
 #endif

@@ -191,7 +191,8 @@ void interp_load(const InterpGroup *group)
         }
     for (uint32_t i = 0; i < step->lists->parts.count; i++) {
         InterpPart part = step->lists->parts.items[i];
-        load_element(group, places, indivisible ? copies : places, part.index, group->warp->rows[part.row]);
+        load_element(group, places, indivisible ? copies : places, part.index,
+                     group->warp->rows[part.row]);
     }
 }
 

@@ -127,16 +127,16 @@ typedef enum {
 IrOp ir_atomic_op(IrAtomic atomic);
 
 typedef struct {
-    uint8_t space;    /* IrSpace */
-    uint8_t order;    /* IrOrder */
-    uint8_t scope;    /* IrScope */
-    uint8_t atomic;   /* IrAtomic */
-    uint8_t count;    /* consecutive elements, 1 to 8; the address is aligned to all of them */
-    uint8_t align;    /* if not 0, the address is aligned only to so many bytes */
-    bool invariant;   /* nothing writes this memory during the launch */
-    bool uncached;    /* a load that a GPU sends past its first cache; a WRITE that streams */
-    bool looks_ahead; /* in vector code: a READ that prefetches what lies a little beyond */
-    bool in_slot;     /* in vector code: a whole saved vector, which only such accesses touch */
+    uint8_t space;  /* IrSpace */
+    uint8_t order;  /* IrOrder */
+    uint8_t scope;  /* IrScope */
+    uint8_t atomic; /* IrAtomic */
+    uint8_t count;  /* consecutive elements, 1 to 8; the address is aligned to all of them */
+    uint8_t align;  /* if not 0, the address is aligned only to so many bytes */
+    bool invariant; /* nothing writes this memory during the launch */
+    bool uncached;  /* a load that a GPU sends past its first cache; a WRITE that streams */
+    bool in_slot;   /* in vector code: a whole saved vector, which only such accesses touch */
+    uint16_t ahead; /* in vector code: a READ prefetches what lies so many bytes beyond */
 } IrAccess;
 
 /* Hints in the `imm` of arithmetic. They change no meaning. */

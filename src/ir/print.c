@@ -113,7 +113,7 @@ static void print_access(FILE *out, const IrValue *value)
         fputs(" invariant", out);
     if (access.uncached)
         fputs(" uncached", out);
-    if (access.looks_ahead)
+    if (access.ahead)
         fputs(" ahead", out);
     if (access.count > 1)
         fprintf(out, " x%u", access.count);

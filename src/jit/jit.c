@@ -166,12 +166,9 @@ static bool load(const Job *job, JitCode *out)
     return true;
 }
 
-bool jit_compile(const IrKernel *kernel, const uint32_t block[3], SimdTrust trust, JitCode *out,
-                 Diagnostic *why)
+bool jit_compile(const IrKernel *kernel, SimdOptions options, JitCode *out, Diagnostic *why)
 {
-    Job job = {.kernel = kernel,
-               .options = {.block = {block[0], block[1], block[2]}, .trust = trust},
-               .why = why};
+    Job job = {.kernel = kernel, .options = options, .why = why};
     if (!jit_find_target(&job.target, why) || !read_width(&job.options.width, why))
         return false;
     job.options.register_bits = job.target.register_bits;

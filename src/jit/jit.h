@@ -12,8 +12,7 @@ typedef struct {
 } JitCode;
 
 /* HEDDLE_TARGET fixes the CPU features, and HEDDLE_GANG_WIDTH the lanes where there is a choice. */
-bool jit_compile(const IrKernel *kernel, const uint32_t block[3], SimdTrust trust, JitCode *out,
-                 Diagnostic *why);
+bool jit_compile(const IrKernel *kernel, SimdOptions options, JitCode *out, Diagnostic *why);
 void jit_release(JitCode *code);
 
 /* The program as LLVM assembly. Its entry, plan and remarks get the names below. */

@@ -30,9 +30,9 @@ static Term pointer_to(Llvm *llvm, const IrValue *access, int64_t offset)
 
 static void print_prefetches(Llvm *llvm, const IrValue *read)
 {
-    enum { AHEAD = 5 * SIMD_LINE, FOR_READING = 0, INTO_EVERY_CACHE = 3, AS_DATA = 1 };
+    enum { FOR_READING = 0, INTO_EVERY_CACHE = 3, AS_DATA = 1 };
     for (int at = 0; at < read->type.lanes * read->type.bits / 8; at += SIMD_LINE) {
-        Term arguments[] = {pointer_to(llvm, read, (int64_t)read->imm + AHEAD + at),
+        Term arguments[] = {pointer_to(llvm, read, (int64_t)read->imm + read->access.ahead + at),
                             llvm_integer(llvm, IR_I32, FOR_READING),
                             llvm_integer(llvm, IR_I32, INTO_EVERY_CACHE),
                             llvm_integer(llvm, IR_I32, AS_DATA)};
@@ -48,7 +48,7 @@ static const char *volatility(const IrValue *access)
 
 static const char *print_read(Llvm *llvm, const IrValue *read)
 {
-    if (read->access.looks_ahead)
+    if (read->access.ahead)
         print_prefetches(llvm, read);
     Term pointer = pointer_to(llvm, read, (int64_t)read->imm);
     Term zero = llvm_integer(llvm, read->type, 0);

@@ -148,6 +148,54 @@ static void pack_into_words(IrFunction *function, IrValue *narrow)
     ir_remove(narrow);
 }
 
+static bool is_half_of_pair(const IrValue *value, const IrValue **part, unsigned *half)
+{
+    if (value->op != IR_TRUNC || value->type.bits != 32)
+        return false;
+    *part = value->operands[0];
+    *half = (*part)->op == IR_SHR_U && ir_equals((*part)->operands[1], 32);
+    *part = *half ? (*part)->operands[0] : *part;
+    const IrValue *load = (*part)->op == IR_PART ? (*part)->operands[0] : NULL;
+    return load && load->op == IR_LOAD && load->type.bits == 64 && load->access.count == 2 &&
+           load->access.order == IR_ORDER_PLAIN && !load->access.uncached &&
+           load->access.space != IR_SPACE_PARAM;
+}
+
+/* Four words that are loaded as two pairs and taken apart, as CUB does, are loaded as four. */
+static void load_halves(IrFunction *function)
+{
+    uint32_t count = function->value_count;
+    uint32_t *whole_uses = ARENA_NEW(function->arena, uint32_t, count); /* by load */
+    const IrValue *part;
+    unsigned half;
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block) {
+            for (uint32_t i = 0; i < value->count; i++)
+                if (value->operands[i]->op == IR_PART)
+                    whole_uses[value->operands[i]->operands[0]->id]++;
+            if (is_half_of_pair(value, &part, &half))
+                whole_uses[part->operands[0]->id]--;
+        }
+    IrValue *(*words)[4] = arena_allocate(function->arena, count, sizeof *words);
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block) {
+            if (!is_half_of_pair(value, &part, &half) || whole_uses[part->operands[0]->id])
+                continue;
+            IrValue *pairs = part->operands[0], **four = words[pairs->id];
+            IrBuilder builder = {function, pairs->block, pairs, pairs->location};
+            IrAccess access = pairs->access;
+            access.count = 4;
+            IrValue *load = four[0] ? NULL
+                                    : ir_load(&builder, IR_I32, access, pairs->operands[0],
+                                              (int64_t)pairs->imm);
+            for (unsigned i = 0; load && i < 4; i++)
+                four[i] = ir_part(&builder, load, IR_I32, i);
+            ir_replace(value, four[2 * part->imm + half]);
+        }
+    ir_apply_replacements(function);
+    ir_remove_dead_values(function);
+}
+
 static bool is_plain_access(const IrValue *value)
 {
     return value->block && (value->op == IR_LOAD || value->op == IR_STORE) &&
@@ -166,4 +214,5 @@ void simd_join_fields(Unit *unit)
             value->access.space != IR_SPACE_PARAM)
             pack_into_words(unit->source, value);
     ir_apply_replacements(unit->source);
+    load_halves(unit->source);
 }

@@ -174,7 +174,8 @@ void emit_scatter(Emitter *emitter, const IrValue *store, bool rare)
     }
 }
 
-/* Each lane's elements move as one vector. Scratch has the addresses, then a row for each element. */
+/* Each lane's elements move as one vector. Scratch has the addresses, then a row for each element.
+ */
 void emit_indivisible(Emitter *emitter, const IrValue *access, IrValue **results)
 {
     IrBuilder *to = emitter->to;
@@ -193,8 +194,8 @@ void emit_indivisible(Emitter *emitter, const IrValue *access, IrValue **results
     bool is_uniform = access->op == IR_LOAD && simd_is_uniform(emitter->unit, access->operands[0]);
     Repeat repeat = emit_each_lane(emitter, is_uniform ? emit_i32(emitter, 1) : emitter->mask);
     IrValue *lane = ir_resize(to, repeat.index, 64, false), *elements[8];
-    IrValue *address = emit_read(emitter, IR_I64, IR_SPACE_STATE, ir_binary_imm(to, IR_MUL, lane, 8),
-                                 CONTEXT(scratch[0]), NULL);
+    IrValue *address = emit_read(emitter, IR_I64, IR_SPACE_STATE,
+                                 ir_binary_imm(to, IR_MUL, lane, 8), CONTEXT(scratch[0]), NULL);
     IrValue *slot = ir_binary_imm(to, IR_MUL, lane, bytes);
     if (access->op == IR_STORE) {
         for (unsigned j = 0; j < count; j++)

@@ -131,7 +131,7 @@ static void load_run(Emitter *emitter, const Stretch *stretch, IrValue *results[
                           address, (int64_t)load->imm + stretch->lowest,
                           needs_mask ? element_mask(emitter, stretch) : NULL);
     if (whole)
-        whole->access.looks_ahead = emitter->unit->prefetches[load->id];
+        whole->access.ahead = emitter->unit->prefetches[load->id];
     for (unsigned j = 0; j < stretch->count; j++) {
         IrValue *scalars[IR_WARP_SIZE] = {0},
                 **result = &results[j][stretch->first / stretch->lanes];

@@ -105,6 +105,14 @@ static void park_at_barrier(Emitter *emitter, const Point *point)
                      ir_binary(to, IR_ADD, votes, emit_read_block(emitter, true, BLOCK_VOTES, 32)));
 }
 
+static bool is_syncthreads(const IrValue *operation)
+{
+    bool plain = operation->op == IR_BARRIER;
+    for (uint32_t i = 0; i < operation->count; i++)
+        plain &= ir_equals(operation->operands[i], 0);
+    return plain;
+}
+
 void emit_park(Emitter *emitter, const Point *point)
 {
     const IrValue *operation = point->operation;
@@ -113,7 +121,9 @@ void emit_park(Emitter *emitter, const Point *point)
     for (uint32_t i = 0; i < operation->count; i++)
         operands[i] = emit_vector(emitter, operation->operands[i]);
     save(emitter, point);
-    if (emitter->vectoriser->plan->stepped) {
+    if (emitter->vectoriser->plan->stepped && is_syncthreads(operation)) {
+        emit_request(emitter, SIMD_SYNC, 0, NULL, emit_i64(emitter, point->number));
+    } else if (emitter->vectoriser->plan->stepped) {
         for (uint32_t i = 0; i < operation->count; i++)
             emit_post(emitter, i, operands[i]);
         emit_request(emitter, SIMD_PARK, operation->op, emit_i64(emitter, operation->imm),

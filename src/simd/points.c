@@ -53,11 +53,27 @@ static bool agree(const Unit *unit, const IrValue *condition, Level level)
                                 : simd_is_uniform(unit, condition);
 }
 
-/*
- * By block: some threads may run it while others, which have not left for good, are elsewhere.
- * Sets `exits` if some may leave for good while others go on to meet.
- */
-static const uint8_t *find_apart(const Unit *unit, Level level, bool *exits)
+/* By block: whether some threads may run it while others... */
+typedef struct {
+    const uint8_t *apart; /* are elsewhere, and have not left for good */
+    bool *fewer;          /* have left for good, and it may still lead to a meeting */
+} Company;
+
+static void mark_fewer(const Unit *unit, const bool *involved, IrBlock *first, bool *fewer)
+{
+    IrBlockList work = {0};
+    LIST_PUSH(unit->vectoriser->arena, work, first);
+    while (work.count) {
+        const IrBlock *block = work.items[--work.count];
+        if (fewer[block->index] || !involved[block->index])
+            continue;
+        fewer[block->index] = true;
+        for (unsigned s = 0; s < ir_successor_count(block); s++)
+            LIST_PUSH(unit->vectoriser->arena, work, block->last->targets[s]);
+    }
+}
+
+static Company find_company(const Unit *unit, Level level)
 {
     const IrFunction *function = unit->source;
     Arena *arena = unit->vectoriser->arena;
@@ -71,14 +87,17 @@ static const uint8_t *find_apart(const Unit *unit, Level level, bool *exits)
         if (end->op == IR_BRANCH && !agree(unit, end->operands[0], level))
             simd_diverge(&divergence, block);
     }
+    Company company = {divergence.apart, ARENA_NEW(arena, bool, function->blocks.count)};
     IR_EACH_BLOCK (block, function) {
         const IrValue *end = block->last;
-        if (end->op == IR_BRANCH &&
-            (divergence.apart[block->index] || !agree(unit, end->operands[0], level)))
-            *exits |= divergence.counts[end->targets[0]->index] !=
-                      divergence.counts[end->targets[1]->index];
+        if (end->op != IR_BRANCH ||
+            (!company.apart[block->index] && agree(unit, end->operands[0], level)))
+            continue;
+        for (unsigned side = 0; side < 2; side++)
+            if (!divergence.counts[end->targets[!side]->index])
+                mark_fewer(unit, divergence.counts, end->targets[side], company.fewer);
     }
-    return divergence.apart;
+    return company;
 }
 
 static bool may_miss_members(const IrValue *value, const uint8_t *apart)
@@ -96,8 +115,10 @@ static bool is_plain_barrier(const Unit *unit, const IrValue *value)
 
 bool simd_needs_steps(Unit *unit)
 {
-    const uint8_t *in_block = find_apart(unit, LEVEL_BLOCK, &unit->exits_early),
-                  *in_gang = find_apart(unit, LEVEL_GANG, &(bool){false});
+    Company company = find_company(unit, LEVEL_BLOCK);
+    const uint8_t *in_block = company.apart, *in_gang = find_company(unit, LEVEL_GANG).apart;
+    IR_EACH_BLOCK (block, unit->source)
+        unit->exits_early |= company.fewer[block->index];
     bool needed = false;
     UNIT_EACH_VALUE (value, unit) {
         const char *reason = NULL;
@@ -147,12 +168,11 @@ static bool may_park(const Unit *unit, const IrValue *value)
 
 static void choose_steps(Unit *unit)
 {
-    bool exits = false;
-    const uint8_t *apart = find_apart(unit, LEVEL_GANG, &exits);
+    Company company = find_company(unit, LEVEL_GANG);
     bool *stops = ARENA_NEW(unit->vectoriser->arena, bool, unit->source->value_count);
     UNIT_EACH_VALUE (value, unit)
         stops[value->id] = may_park(unit, value);
-    const bool *together = simd_find_together(unit, apart, stops);
+    const bool *together = simd_find_together(unit, company.apart, stops);
     uint32_t threads = unit->vectoriser->threads;
     UNIT_EACH_VALUE (value, unit) {
         bool in_warp = ir_op_is(value->op, OP_WARP);
@@ -164,8 +184,8 @@ static void choose_steps(Unit *unit)
                                                : POINT_POLL,
                                  value);
         point->together = together[value->id];
-        point->whole =
-            point->together && !exits && threads && threads % unit->vectoriser->width == 0;
+        point->whole = point->together && !company.fewer[value->block->index] && threads &&
+                       threads % unit->vectoriser->width == 0;
         unit->vectoriser->plan->may_wait |= point->kind == POINT_POLL;
     }
     unit->points.items[0]->whole = threads && threads % unit->vectoriser->width == 0;

@@ -51,6 +51,8 @@ void emit_record_loads(const Emitter *emitter, const IrValue *load, IrValue *con
         for (unsigned lane = row; lane < emitter->width; lane += side) {
             IrValue *record = emit_read(emitter, (IrType){load->type.bits, (uint16_t)count},
                                         load->access.space, addresses[lane], 0, NULL);
+            if (lane * count * simd_element_bytes(load) % SIMD_LINE == 0)
+                record->access.ahead = emitter->unit->prefetches[load->id];
             records[lane / side] = emit_permute(emitter, record, NULL, padded, side);
         }
         rows[row] = emit_join(emitter, records, emitter->width / side);

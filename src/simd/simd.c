@@ -149,6 +149,7 @@ bool simd_vectorise(Arena *arena, const IrKernel *kernel, const SimdOptions *opt
                              .plan = plan,
                              .threads = options->block[0] * options->block[1] * options->block[2]};
     simd_gather_functions(&vectoriser);
+    simd_fix_strides(vectoriser.units.items[0]);
     simd_turn_axes(&vectoriser);
     Unit **units = vectoriser.units.items;
     uint32_t count = vectoriser.units.count;

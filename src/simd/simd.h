@@ -17,9 +17,26 @@ typedef enum {
 /* Threads along x: few enough that an index plus a small offset stays a positive int. */
 enum { SIMD_SMALL_GRID = 1 << 29 };
 
+/* An argument, and the value at which it makes neighbouring threads' accesses consecutive. */
+typedef struct {
+    uint32_t offset, bytes, unit;
+} SimdStride;
+
+enum { SIMD_MAX_STRIDES = 16 };
+
+typedef struct {
+    uint32_t count;
+    SimdStride items[SIMD_MAX_STRIDES];
+} SimdStrides;
+
+SimdStrides simd_find_strides(Arena *arena, const IrKernel *kernel);
+/* A bit for each that has its unit value in these arguments. */
+uint32_t simd_unit_strides(const SimdStrides *strides, const void *parameters);
+
 typedef struct {
     uint32_t block[3];      /* an extent of 0 is read at run time */
     uint32_t trust;         /* SimdTrust */
+    uint32_t unit_strides;  /* as simd_unit_strides() gives them */
     uint32_t register_bits; /* of the CPU's vectors */
     uint32_t width;         /* lanes in a gang if the kernel allows a choice; 0: the best */
 } SimdOptions;
@@ -86,6 +103,7 @@ typedef enum {
     SIMD_ATOMIC, /* a: the IrAtomic; b: bits; c: the IrOrder. Operands: address, values */
     SIMD_WARP,   /* a: the IrOp; b: its imm. Operands: the operation's */
     SIMD_PARK,   /* likewise, or a is IR_JUMP in a loop that polls; c: the point to resume at */
+    SIMD_SYNC,   /* parks at barrier 0, for the whole block and with no vote; c: likewise */
 } SimdRequest;
 
 typedef void SimdService(SimdMailbox *mailbox, uint64_t request, uint64_t lanes, uint64_t a,

@@ -80,21 +80,54 @@ void simd_find_streams(Unit *unit)
     }
 }
 
+static bool is_consecutive_load(const Unit *unit, const IrValue *value)
+{
+    return value->op == IR_LOAD && simd_is_global_access(value) && is_consecutive(unit, value);
+}
+
+/*
+ * A block may read a tile in stripes, one element of each for a thread. A gang then takes a little
+ * from many places, which no CPU foresees. Each such load asks for its place in the next tile.
+ */
+static void prefetch_next_tile(Unit *unit, IrValue *first)
+{
+    enum { FEWEST_STRIPES = 4, MOST_BETWEEN = 64 }; /* values */
+    uint64_t stripe = (uint64_t)unit->vectoriser->threads * bytes_of(first), tile = 0;
+    IrValueList stripes = {0};
+    int left = MOST_BETWEEN;
+    for (IrValue *load = first; load && left--; load = load->next)
+        if (load->op == IR_LOAD && load->operands[0] == first->operands[0] &&
+            load->imm == first->imm + tile) {
+            LIST_PUSH(unit->vectoriser->arena, stripes, load);
+            tile += stripe;
+            left = MOST_BETWEEN;
+        }
+    if (stripes.count < FEWEST_STRIPES || tile > UINT16_MAX ||
+        unit->vectoriser->options.block[1] > 1)
+        return;
+    for (uint32_t i = 0; i < stripes.count; i++)
+        unit->prefetches[stripes.items[i]->id] = (uint16_t)tile;
+}
+
 /*
  * A CPU's own prefetcher follows only so many arrays. Many loads beside few stores are a stencil's,
  * and mostly hit the cache. Prefetching makes a D3Q19 lattice Boltzmann step a fifth faster.
  */
 void simd_find_prefetches(Unit *unit)
 {
-    enum { MANY_ARRAYS = 12 };
-    unit->prefetches = ARENA_NEW(unit->vectoriser->arena, bool, unit->source->value_count);
+    enum { MANY_ARRAYS = 12, A_LITTLE = 5 * SIMD_LINE };
+    unit->prefetches = ARENA_NEW(unit->vectoriser->arena, uint16_t, unit->source->value_count);
     uint32_t loads = 0, stores = 0;
     UNIT_EACH_VALUE (value, unit)
-        if (simd_is_global_access(value) && value->op != IR_ATOMIC && is_consecutive(unit, value)) {
-            unit->prefetches[value->id] = value->op == IR_LOAD;
+        if (simd_is_global_access(value) && is_consecutive(unit, value)) {
             loads += value->op == IR_LOAD;
             stores += value->op == IR_STORE;
         }
-    if (loads < MANY_ARRAYS || 2 * stores < loads)
-        memset(unit->prefetches, 0, unit->source->value_count);
+    UNIT_EACH_VALUE (load, unit) {
+        if (!is_consecutive_load(unit, load) || unit->prefetches[load->id])
+            continue;
+        if (loads >= MANY_ARRAYS && 2 * stores >= loads)
+            unit->prefetches[load->id] = A_LITTLE;
+        prefetch_next_tile(unit, load);
+    }
 }

@@ -83,7 +83,7 @@ typedef struct Unit {
     uint64_t *roots;        /* by value id: a bit for each thing that it may point into */
     bool *first_through;    /* by value id: the first access through a pointer read from memory */
     bool *streams;          /* by value id: a store that may bypass the caches */
-    bool *prefetches;       /* by value id: a load that asks for what later gangs will read */
+    uint16_t *prefetches;   /* by value id: how far beyond a load later gangs will read */
     const bool *doubted;    /* by value id: as a float, it may be NaN */
     bool *racy;             /* by value id: a load whose memory may change under the block */
     bool *used;             /* by value id */
@@ -123,6 +123,9 @@ uint32_t simd_count_values(const IrFunction *function);
 
 /* axes.c */
 void simd_turn_axes(Vectoriser *vectoriser);
+
+/* strides.c */
+void simd_fix_strides(Unit *unit);
 
 /* specialise.c */
 void simd_lower_specials(Unit *unit);

@@ -122,6 +122,29 @@ bool simd_loop_polls(const Unit *unit, const IrLoop *loop)
     return !ends;
 }
 
+static bool is_scaled_alike(const IrValue *a, const IrValue *b)
+{
+    return (a->op == IR_MUL || a->op == IR_SHL) && a->op == b->op &&
+           ir_is_constant(a->operands[1]) && ir_equals(b->operands[1], a->operands[1]->imm);
+}
+
+/* A kernel may be told the grid's size: then it starts at blockIdx * tile, and adds n * tile. */
+static bool strides_by_tiles(const Unit *unit, const IrValue *phi)
+{
+    const IrValue *step = simd_induction_step(phi);
+    Slice slice = start_slice(unit, NULL);
+    follow(&slice, ir_phi_input(phi, phi->block->predecessors.items[0]));
+    while (slice.work.count) {
+        const IrValue *value = slice.work.items[--slice.work.count];
+        if (is_scaled_alike(value, step) && value->operands[0]->op == IR_SPECIAL &&
+            value->operands[0]->imm == IR_BLOCK_INDEX)
+            return true;
+        for (uint32_t i = 0; i < value->count && value->op == IR_ADD; i++)
+            follow(&slice, value->operands[i]);
+    }
+    return false;
+}
+
 bool simd_loop_strides_grid(const Unit *unit, const IrLoop *loop)
 {
     bool streams = false;
@@ -134,9 +157,13 @@ bool simd_loop_strides_grid(const Unit *unit, const IrLoop *loop)
     if (!streams)
         return false;
     Slice slice = start_slice(unit, NULL);
-    IR_EACH_PHI (phi, loop->header)
-        if (simd_induction_step(phi))
-            follow(&slice, simd_induction_step(phi));
+    IR_EACH_PHI (phi, loop->header) {
+        if (!simd_induction_step(phi))
+            continue;
+        if (strides_by_tiles(unit, phi))
+            return true;
+        follow(&slice, simd_induction_step(phi));
+    }
     while (slice.work.count) {
         const IrValue *value = slice.work.items[--slice.work.count];
         if (value->op == IR_SPECIAL && value->imm == IR_GRID_SIZE)

@@ -67,13 +67,11 @@ static void read_block(char *text, uint32_t block[3])
 
 int main(int count, char **arguments)
 {
-    static const struct option flags[] = {{"after", required_argument, NULL, 'a'},
-                                          {"block", required_argument, NULL, 'b'},
-                                          {"kernel", required_argument, NULL, 'k'},
-                                          {"register-bits", required_argument, NULL, 'r'},
-                                          {"width", required_argument, NULL, 'w'},
-                                          {"huge-memory", no_argument, NULL, 'h'},
-                                          {0}};
+    static const struct option flags[] = {
+        {"after", required_argument, NULL, 'a'},  {"block", required_argument, NULL, 'b'},
+        {"kernel", required_argument, NULL, 'k'}, {"register-bits", required_argument, NULL, 'r'},
+        {"width", required_argument, NULL, 'w'},  {"huge-memory", no_argument, NULL, 'h'},
+        {"unit-strides", no_argument, NULL, 'u'}, {0}};
     Request request = {{.block = {256, 1, 1}, .register_bits = 256}, "simd", ""};
     int flag;
     while ((flag = getopt_long(count, arguments, "", flags, NULL)) != -1 && flag != '?')
@@ -81,13 +79,15 @@ int main(int count, char **arguments)
         case 'a': request.after = optarg; break;
         case 'b': read_block(optarg, request.options.block); break;
         case 'h': request.options.trust = SIMD_ROOMY; break;
+        case 'u': request.options.unit_strides = UINT32_MAX; break;
         case 'k': request.kernel = optarg; break;
         case 'r': request.options.register_bits = (uint32_t)strtoul(optarg, NULL, 10); break;
         default: request.options.width = (uint32_t)strtoul(optarg, NULL, 10);
         }
     if (flag == '?' || optind + 1 != count) {
         fputs("usage: dump-ir [--after=read|simd|llvm] [--block=X,Y,Z] [--kernel=PART-OF-NAME]\n"
-              "               [--register-bits=N] [--width=N] [--huge-memory] FILE.ptx\n",
+              "               [--register-bits=N] [--width=N] [--huge-memory] [--unit-strides]\n"
+              "               FILE.ptx\n",
               stderr);
         return 2;
     }

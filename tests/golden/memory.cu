@@ -251,3 +251,34 @@ __global__ void flag_and_value(volatile unsigned long long *word, float value, u
 {
     *word = (unsigned long long)__float_as_uint(value) << 32 | flag;
 }
+
+// CASE increments --unit-strides
+// increments-NOT: no fixed pattern
+// increments: write global
+__global__ void increments(const char *in, long stride, float *out, int increment)
+{
+    out[INDEX * increment] = *(const float *)(in + INDEX * stride);
+}
+
+// The grid's size comes as an argument. Neighbouring blocks still advance together.
+// CASE stripes
+// stripes: batch 32
+// stripes: read global ahead
+__global__ void stripes(const int *in, int *out, unsigned blocks, unsigned n)
+{
+    int sum = 0;
+    for (unsigned tile = blockIdx.x * 1024; tile < n; tile += blocks * 1024) {
+        const int *first = in + tile + threadIdx.x;
+        sum += first[0] + first[256] + first[512] + first[768];
+    }
+    out[INDEX] = sum;
+}
+
+// CASE pairs_of_pairs
+// pairs_of_pairs: read global <4 x i32>
+__global__ void pairs_of_pairs(const ulonglong2 *in, unsigned *out)
+{
+    unsigned long long a, b;
+    asm("ld.global.nc.v2.u64 {%0, %1}, [%2];" : "=l"(a), "=l"(b) : "l"(in + INDEX));
+    out[INDEX] = (unsigned)a + (unsigned)(a >> 32) * (unsigned)b + (unsigned)(b >> 32);
+}
