@@ -112,7 +112,12 @@ static bool is_mostly_numbers(Census census)
 /* A unit in brackets may follow the name. */
 static bool has_name(const TableColumn *column, const char *cell)
 {
+    if (!strcasecmp(column->name, cell))
+        return true;
     size_t length = strcspn(cell, "([");
+    const char *after_unit = cell + length + strcspn(cell + length, ")]");
+    if (strpbrk(after_unit, ",;\t|"))
+        return false;
     while (length && cell[length - 1] == ' ')
         length--;
     for (const char *name = column->name; *name; name += *name == '|') {
@@ -160,6 +165,13 @@ static int first_name_length(const TableColumn *column)
     return (int)strcspn(column->name, "|");
 }
 
+/* Under a single heading, a comma in a number is a decimal one. */
+static bool is_single_column(Reader *reader, const char *heading, const char *row)
+{
+    return reader->separator == ',' && !strchr(heading, ',') &&
+           take_census(reader, row, '\t').numbers == 1;
+}
+
 static void take_header(Reader *reader, Line header, const char *first_row)
 {
     char separator = header_separator(reader, header.text);
@@ -170,6 +182,8 @@ static void take_header(Reader *reader, Line header, const char *first_row)
     reader->separator = is_shared ? separator : best_separator(reader, first_row);
     if (reader->separator == '\t' && !is_shared)
         reader->separator = ' ';
+    if (reader->required == 1 && is_single_column(reader, header.text, first_row))
+        reader->separator = '\t';
     match_names(reader, header.text, separator);
     reader->width = reader->cells.count;
     reader->table.has_header = true;
@@ -187,9 +201,20 @@ static void take_header(Reader *reader, Line header, const char *first_row)
     }
 }
 
-static void take_positions(Reader *reader, Line first)
+/* Where one column is wanted, the line above the numbers is a header that lacks it. */
+static void refuse_header(Reader *reader, Line header)
 {
+    reader->file->line = header.number;
+    text_fail(reader->file, "there is no column '%.*s' in the header '%.300s'",
+              first_name_length(reader->columns), reader->columns->name, header.text);
+}
+
+static void take_positions(Reader *reader, Line first, const Line *above)
+{
+    bool wants_one = reader->columns && reader->table.columns == 1;
     reader->separator = best_separator(reader, first.text);
+    if (wants_one && above && is_single_column(reader, above->text, first.text))
+        reader->separator = '\t';
     cells_split(&reader->cells, first.text, reader->separator);
     reader->width = reader->cells.count;
     while (reader->margin + reader->required < reader->width &&
@@ -199,6 +224,8 @@ static void take_positions(Reader *reader, Line first)
     reader->file->line = first.number;
     if (!reader->columns)
         reader->table.columns = count;
+    else if (wants_one && above && (count > 1 || !reader->columns->any_name))
+        refuse_header(reader, *above);
     else if (count > reader->table.columns)
         text_fail(reader->file, "there are %zu columns, and no header to say which is which",
                   count);
@@ -221,7 +248,7 @@ static void check_title(Reader *reader, Line title)
             text_fail(reader->file, "'%.60s' is not a number; if this line is a title, put # first",
                       reader->cells.items[i]);
     }
-    if (reader->columns)
+    if (reader->columns && !reader->columns->any_name)
         text_fail(reader->file,
                   "as a header, this line lacks the column '%.*s'; if it is a title, put # first",
                   first_name_length(reader->columns), reader->columns->name);
@@ -358,6 +385,8 @@ static size_t find_layout(Reader *reader, const Line *lines, size_t count)
     size_t header = first - 1;
     if (has_header && first + 1 < count && holds_units(lines[first].text))
         first++;
+    if (first == count && !has_header && count > 1 && reader->table.columns == 1)
+        refuse_header(reader, lines[0]);
     if (first == count)
         text_fail(reader->file, "there are no rows of numbers%s down to here",
                   reader->columns ? "" : " alone");
@@ -365,7 +394,7 @@ static size_t find_layout(Reader *reader, const Line *lines, size_t count)
         take_header(reader, lines[header], lines[first].text);
         return first;
     }
-    take_positions(reader, lines[first]);
+    take_positions(reader, lines[first], first ? &lines[first - 1] : NULL);
     for (size_t i = first; i-- > 0;)
         check_title(reader, lines[i]);
     /* Above a single column, nothing tells a heading from a faulty first value. */

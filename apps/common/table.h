@@ -17,6 +17,7 @@ typedef struct {
     bool optional;    /* these come last; an absent one reads as 0 */
     bool label;       /* its cells are any text; the value is an index into the table's labels */
     bool sparse;      /* an empty cell reads as NaN */
+    bool any_name;    /* if it is all that the file has, its heading may be any */
 } TableColumn;
 
 typedef struct {

@@ -1,0 +1,14 @@
+/* The integral of a shape over the fit range. */
+#pragma once
+
+#include "fit/catalogue.h"
+
+/* Its logarithm, and the derivatives of that. The first is not finite unless the integral is
+ * positive. */
+typedef struct {
+    double logarithm, slopes[SHAPE_MOST_ARGUMENTS];
+} Integral;
+
+/* In closed form where one is written here, and else by panels. */
+Integral integral_of(Shape shape);
+Integral integral_by_panels(Shape shape);
