@@ -53,6 +53,9 @@ __attribute__((visibility("default"))) CUresult heddle_task_submit(CUstream stre
 /* How many threads may run a task's units. */
 __attribute__((visibility("default"))) unsigned heddle_task_threads(void);
 
+/* Whether the address is in memory that the host could not reach on a GPU. */
+__attribute__((visibility("default"))) bool heddle_is_device_only(const void *pointer);
+
 /* Tells a tool that the API call in progress fails. */
 __attribute__((visibility("default"))) void heddle_call_failed(int code, const char *name,
                                                                const char *text);

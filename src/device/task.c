@@ -142,7 +142,8 @@ static void run(const Task *task, Context *context, size_t first, size_t count)
 {
     const HeddleTask *given = &task->given;
     if (!context->fault && !given->run(given->arguments, first, count))
-        context_fail(context, CUDA_ERROR_LAUNCH_FAILED, given->name, "the host is out of memory");
+        context_fail(context, CUDA_ERROR_LAUNCH_FAILED, given->name,
+                     "it could not go on; the host may be out of memory");
 }
 
 static void run_units(Job *job, Seat *seat, uint32_t first, uint32_t count)

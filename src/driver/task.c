@@ -1,6 +1,7 @@
 /* The entry points of heddle/tasks.h. */
 #include "device/task.h"
 
+#include "device/memory.h"
 #include "device/settings.h"
 #include "driver/capture.h"
 
@@ -20,4 +21,10 @@ CUresult heddle_task_submit(CUstream stream, const HeddleTask *task)
 unsigned heddle_task_threads(void)
 {
     return settings.threads;
+}
+
+bool heddle_is_device_only(const void *pointer)
+{
+    Allocation allocation;
+    return memory_find((uintptr_t)pointer, &allocation) && allocation.kind == MEMORY_DEVICE;
 }

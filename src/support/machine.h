@@ -8,6 +8,10 @@
 
 enum { MACHINE_CACHE_LINE = 64 };
 
+/* The first processor with this one's vector instructions ("Haswell"); NULL if it has none of note.
+ */
+const char *machine_family(void);
+
 /* One step of a loop that waits for another core. */
 void machine_relax(void);
 

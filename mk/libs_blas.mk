@@ -1,0 +1,25 @@
+# cuBLAS, with cublasXt and cublasLt in the same library.
+BLAS_OBJ := $(LIBS_OBJ)/cublas
+BLAS_LINK := -l:libopenblas.a -Wl,--wrap=getenv,--strip-debug
+$(eval $(call cuda_library,cublas,src/libs/cublas,12 13,15,1,$(BLAS_LINK)))
+$(BUILD)/cuda/lib64/libheddle_cublas_cpu.so: $(BLAS_OBJ)_entries.o \
+	$(BUILD)/obj/src/support/machine_family.o
+
+$(BUILD)/obj/src/libs/cublas/types.o $(BUILD)/obj/src/libs/cublas/compute.o: \
+	HEDDLE_CFLAGS += -ftree-vectorize -fno-trapping-math
+
+$(BLAS_OBJ)_entries.c: $(addprefix src/libs/cublas/,entries.awk routines.def) \
+		$(wildcard include/cublas*.h include/heddle/blas/*)
+	@mkdir -p $(@D)
+	$(CC) -E -P include/cublasXt.h -o $@.handles
+	$(CC) -E -P include/cublas.h -o $@.legacy
+	awk -f $(filter src/%,$^) $@.handles $@.legacy >$@
+
+$(BLAS_OBJ)_entries.o: src/libs/cublas/call.h
+
+BLAS_LT := $(addprefix $(BUILD)/cuda/driver/libcublasLt.so.,12 13)
+$(BLAS_LT): $(BLAS_OBJ).o $(LIBS_FRONT)
+	$(link_front)
+$(BUILD)/cuda/lib64/libcublasLt.so: | $(BUILD)/cuda/lib64/libheddle_cublas.so
+	ln -sf libheddle_cublas.so $@
+libcublas: $(BLAS_LT) $(BUILD)/cuda/lib64/libcublasLt.so
