@@ -7,6 +7,8 @@
 /* In 32-bit words that a thread holds at once, and in values of the kernel. */
 enum { FEW_WORDS = 8, MANY_WORDS = 24, SMALL_KERNEL = 1000, LARGE_KERNEL = 4000 };
 
+enum { LARGE_LOCALS = 512 }; /* bytes in a thread */
+
 enum { MANY_AWAITED = 24 }; /* blocks */
 
 /* Whether a value will be held in vectors. Arithmetic on indices mostly stays scalar. */
@@ -80,6 +82,19 @@ unsigned simd_choose_opening_width(const Unit *unit, const IrValue *end)
     return pressure <= FEW_WORDS ? IR_WARP_SIZE : pressure <= 2 * FEW_WORDS ? 2 * native : native;
 }
 
+/* Every lane has its own copy of local arrays, and they compete for the cache. So a kernel that
+ * works in large ones gets the lanes whose elements fill one register. */
+static unsigned width_for_locals(const Vectoriser *vectoriser)
+{
+    unsigned bytes = 8;
+    for (uint32_t i = 0; i < vectoriser->units.count; i++)
+        UNIT_EACH_VALUE (value, vectoriser->units.items[i])
+            if (simd_is_access(value) && value->access.space == IR_SPACE_LOCAL &&
+                simd_element_bytes(value) < 8)
+                bytes = 4;
+    return vectoriser->options.register_bits / 8 / bytes;
+}
+
 unsigned simd_choose_width(Vectoriser *vectoriser)
 {
     const SimdOptions *options = &vectoriser->options;
@@ -99,7 +114,9 @@ unsigned simd_choose_width(Vectoriser *vectoriser)
     Exchange exchange = simd_find_exchange(vectoriser->units.items[0]);
     bool whole_warp = exchange == EXCHANGE_LIKELY || (exchange && pressure <= MANY_WORDS);
     unsigned native = options->register_bits / 32, width = 2 * native;
-    if (size > LARGE_KERNEL || pressure > MANY_WORDS)
+    if (vectoriser->plan->local_size >= LARGE_LOCALS && pressure > FEW_WORDS)
+        width = width_for_locals(vectoriser);
+    else if (size > LARGE_KERNEL || pressure > MANY_WORDS)
         width = native;
     else if (size <= SMALL_KERNEL && pressure <= FEW_WORDS)
         width = 4 * native;

@@ -282,3 +282,18 @@ __global__ void pairs_of_pairs(const ulonglong2 *in, unsigned *out)
     asm("ld.global.nc.v2.u64 {%0, %1}, [%2];" : "=l"(a), "=l"(b) : "l"(in + INDEX));
     out[INDEX] = (unsigned)a + (unsigned)(a >> 32) * (unsigned)b + (unsigned)(b >> 32);
 }
+
+// CASE large_locals
+// large_locals: width 4
+__global__ void large_locals(const unsigned short *places, int steps, double *out)
+{
+    double space[256], sums[8] = {};
+#pragma unroll 1
+    for (int i = 0; i < 256; i++)
+        space[i] = threadIdx.x + i;
+    for (int step = 0; step < steps; step++)
+        for (int k = 0; k < 8; k++)
+            sums[k] += space[places[step] + k];
+    for (int k = 0; k < 8; k++)
+        out[k * 256 + threadIdx.x] = sums[k];
+}
