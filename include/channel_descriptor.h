@@ -25,7 +25,8 @@ template <class T> inline cudaChannelFormatDesc cudaCreateChannelDesc()
     __HEDDLE_CHANNELS(vector##2, 2, kind)             \
     __HEDDLE_CHANNELS(vector##4, 4, kind)
 
-__HEDDLE_CHANNELS(char, 1, CHAR_MIN ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned)
+__HEDDLE_CHANNELS(char, 1,
+                  (char)-1 < 0 ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned)
 __HEDDLE_CHANNEL_FAMILY(signed char, char, cudaChannelFormatKindSigned)
 __HEDDLE_CHANNEL_FAMILY(unsigned char, uchar, cudaChannelFormatKindUnsigned)
 __HEDDLE_CHANNEL_FAMILY(short, short, cudaChannelFormatKindSigned)

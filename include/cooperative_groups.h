@@ -8,7 +8,7 @@
 #include "heddle/groups/partitions.h"
 #endif
 
-#ifdef __cplusplus
+#if defined(__cplusplus) && !defined(__CUDACC_RTC__)
 /* NVIDIA's header brings these in, and programs count on it. */
 #include <cfloat>
 #include <climits>

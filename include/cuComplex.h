@@ -4,7 +4,9 @@
 
 #include "vector_types.h"
 
+#ifndef __CUDACC_RTC__
 #include <math.h>
+#endif
 
 typedef float2 cuFloatComplex;
 typedef double2 cuDoubleComplex;

@@ -18,7 +18,7 @@ class awbarrier
   public:
     struct arrival_token {
         __mbarrier_token_t __token;
-        __HEDDLE_METHOD uint32_t pending_count() const
+        __HEDDLE_METHOD unsigned int pending_count() const
         {
             return __mbarrier_token_pending_count(__token);
         }
@@ -28,7 +28,7 @@ class awbarrier
     awbarrier(const awbarrier &) = delete;
     awbarrier &operator=(const awbarrier &) = delete;
 
-    __HEDDLE_BOTH constexpr uint32_t max()
+    __HEDDLE_BOTH constexpr unsigned int max()
     {
         return __mbarrier_maximum_count();
     }
@@ -49,22 +49,22 @@ class awbarrier
     {
         wait(arrive());
     }
-    __HEDDLE_METHOD bool try_wait(arrival_token token, uint32_t nanoseconds)
+    __HEDDLE_METHOD bool try_wait(arrival_token token, unsigned int nanoseconds)
     {
         return __mbarrier_try_wait(&__state, token.__token, nanoseconds);
     }
-    __HEDDLE_METHOD bool try_wait_parity(bool parity, uint32_t nanoseconds)
+    __HEDDLE_METHOD bool try_wait_parity(bool parity, unsigned int nanoseconds)
     {
         return __mbarrier_try_wait_parity(&__state, parity, nanoseconds);
     }
-    __HEDDLE_METHOD bool timed_wait(arrival_token token, uint32_t cycles)
+    __HEDDLE_METHOD bool timed_wait(arrival_token token, unsigned int cycles)
     {
         for (long long start = clock64(); !try_wait(token, 0);)
             if (clock64() - start >= cycles)
                 return false;
         return true;
     }
-    __HEDDLE_METHOD bool timed_wait_parity(bool parity, uint32_t cycles)
+    __HEDDLE_METHOD bool timed_wait_parity(bool parity, unsigned int cycles)
     {
         for (long long start = clock64(); !try_wait_parity(parity, 0);)
             if (clock64() - start >= cycles)
@@ -73,7 +73,7 @@ class awbarrier
     }
 };
 
-__HEDDLE_DEVICE void init(awbarrier *barrier, uint32_t expected)
+__HEDDLE_DEVICE void init(awbarrier *barrier, unsigned int expected)
 {
     __mbarrier_init((__mbarrier_t *)barrier, expected);
 }

@@ -4,24 +4,26 @@
 
 #include "cuda_runtime.h"
 
+#ifndef __CUDACC_RTC__
 #include <stdint.h>
+#endif
 
-typedef uint64_t __mbarrier_t;
-typedef uint64_t __mbarrier_token_t;
+typedef unsigned long __mbarrier_t;
+typedef unsigned long __mbarrier_token_t;
 
 #ifdef __CUDA__
 #pragma clang system_header
 
-__HEDDLE_BOTH constexpr uint32_t __mbarrier_maximum_count()
+__HEDDLE_BOTH constexpr unsigned int __mbarrier_maximum_count()
 {
     return (1u << 20) - 1;
 }
 
 #if __HEDDLE_HAS_SM_80
 
-#define __HEDDLE_AT(barrier) "r"((uint32_t)__cvta_generic_to_shared(barrier))
+#define __HEDDLE_AT(barrier) "r"((unsigned int)__cvta_generic_to_shared(barrier))
 
-__HEDDLE_DEVICE void __mbarrier_init(__mbarrier_t *barrier, uint32_t expected)
+__HEDDLE_DEVICE void __mbarrier_init(__mbarrier_t *barrier, unsigned int expected)
 {
     __asm__ volatile("mbarrier.init.shared.b64 [%0], %1;" ::__HEDDLE_AT(barrier), "r"(expected)
                      : "memory");
@@ -47,7 +49,7 @@ __HEDDLE_ARRIVE(__mbarrier_arrive_and_drop, "arrive_drop")
 #define __HEDDLE_TEST(name, Phase, modifier, operand)                             \
     __HEDDLE_DEVICE bool name(__mbarrier_t *barrier, Phase phase)                 \
     {                                                                             \
-        uint32_t is_over;                                                         \
+        unsigned int is_over;                                                     \
         __asm__ volatile("{ .reg .pred over; mbarrier.test_wait" modifier         \
                          ".shared.b64 over, [%1], %2; selp.u32 %0, 1, 0, over; }" \
                          : "=r"(is_over)                                          \
@@ -56,11 +58,11 @@ __HEDDLE_ARRIVE(__mbarrier_arrive_and_drop, "arrive_drop")
         return is_over;                                                           \
     }
 __HEDDLE_TEST(__mbarrier_test_wait, __mbarrier_token_t, "", "l"(phase))
-__HEDDLE_TEST(__mbarrier_test_wait_parity, bool, ".parity", "r"((uint32_t)phase))
+__HEDDLE_TEST(__mbarrier_test_wait_parity, bool, ".parity", "r"((unsigned int)phase))
 
-__HEDDLE_DEVICE uint32_t __mbarrier_token_pending_count(__mbarrier_token_t token)
+__HEDDLE_DEVICE unsigned int __mbarrier_token_pending_count(__mbarrier_token_t token)
 {
-    uint32_t count;
+    unsigned int count;
     __asm__("mbarrier.pending_count.b64 %0, %1;" : "=r"(count) : "l"(token));
     return count;
 }
@@ -83,15 +85,15 @@ __HEDDLE_DEVICE __mbarrier_token_t arrive(__mbarrier_t *barrier, bool drops)
     unsigned long long *state = (unsigned long long *)barrier;
     __threadfence_block();
     __mbarrier_token_t found = atomicAdd(state, 0 - (1 + ((unsigned long long)drops << 32)));
-    if ((uint32_t)found == 1)
+    if ((unsigned int)found == 1)
         atomicAdd(state, (1ull << 63) + (found >> 32 & __mbarrier_maximum_count()) - drops);
     return found;
 }
 } // namespace __heddle
 
-__HEDDLE_DEVICE void __mbarrier_init(__mbarrier_t *barrier, uint32_t expected)
+__HEDDLE_DEVICE void __mbarrier_init(__mbarrier_t *barrier, unsigned int expected)
 {
-    *barrier = (uint64_t)expected << 32 | expected;
+    *barrier = (unsigned long)expected << 32 | expected;
 }
 __HEDDLE_DEVICE void __mbarrier_inval(__mbarrier_t *)
 {
@@ -106,7 +108,7 @@ __HEDDLE_DEVICE __mbarrier_token_t __mbarrier_arrive_and_drop(__mbarrier_t *barr
 }
 __HEDDLE_DEVICE bool __mbarrier_test_wait_parity(__mbarrier_t *barrier, bool parity)
 {
-    uint64_t state;
+    unsigned long state;
     __asm__ volatile("ld.acquire.cta.u64 %0, [%1];" : "=l"(state) : "l"(barrier) : "memory");
     return state >> 63 != parity;
 }
@@ -114,19 +116,20 @@ __HEDDLE_DEVICE bool __mbarrier_test_wait(__mbarrier_t *barrier, __mbarrier_toke
 {
     return __mbarrier_test_wait_parity(barrier, token >> 63);
 }
-__HEDDLE_DEVICE uint32_t __mbarrier_token_pending_count(__mbarrier_token_t token)
+__HEDDLE_DEVICE unsigned int __mbarrier_token_pending_count(__mbarrier_token_t token)
 {
-    return (uint32_t)token;
+    return (unsigned int)token;
 }
 
 #endif
 
 /* The time only bounds how long these may wait, so they need not. */
-__HEDDLE_DEVICE bool __mbarrier_try_wait(__mbarrier_t *barrier, __mbarrier_token_t token, uint32_t)
+__HEDDLE_DEVICE bool __mbarrier_try_wait(__mbarrier_t *barrier, __mbarrier_token_t token,
+                                         unsigned int)
 {
     return __mbarrier_test_wait(barrier, token);
 }
-__HEDDLE_DEVICE bool __mbarrier_try_wait_parity(__mbarrier_t *barrier, bool parity, uint32_t)
+__HEDDLE_DEVICE bool __mbarrier_try_wait_parity(__mbarrier_t *barrier, bool parity, unsigned int)
 {
     return __mbarrier_test_wait_parity(barrier, parity);
 }

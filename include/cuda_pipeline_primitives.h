@@ -15,10 +15,10 @@ template <int _Size> struct alignas(_Size) chunk {
 };
 
 /* The last `zeros` bytes are cleared, and not read. */
-template <int _Size> __HEDDLE_DEVICE void copy_async(void *to, const void *from, uint32_t zeros)
+template <int _Size> __HEDDLE_DEVICE void copy_async(void *to, const void *from, unsigned int zeros)
 {
 #if __HEDDLE_HAS_SM_80
-    uint32_t shared = __cvta_generic_to_shared(to);
+    unsigned int shared = __cvta_generic_to_shared(to);
     size_t global = __cvta_generic_to_global(from);
     /* Only whole lines of 16 bytes may pass the first cache by. */
     if (_Size == 16)
@@ -34,7 +34,7 @@ template <int _Size> __HEDDLE_DEVICE void copy_async(void *to, const void *from,
         *(chunk<_Size> *)to = *(const chunk<_Size> *)from;
         return;
     }
-    for (uint32_t i = 0; i < _Size; i++)
+    for (unsigned int i = 0; i < _Size; i++)
         ((char *)to)[i] = i + zeros < _Size ? ((const char *)from)[i] : 0;
 #endif
 }
@@ -81,7 +81,7 @@ __HEDDLE_DEVICE void __pipeline_wait_prior(size_t pending)
 __HEDDLE_DEVICE void __pipeline_arrive_on(__mbarrier_t *barrier)
 {
 #if __HEDDLE_HAS_SM_80
-    uint32_t shared = __cvta_generic_to_shared(barrier);
+    unsigned int shared = __cvta_generic_to_shared(barrier);
     __asm__ volatile("cp.async.mbarrier.arrive.shared.b64 [%0];" ::"r"(shared) : "memory");
 #endif
 }

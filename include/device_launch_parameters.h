@@ -4,7 +4,7 @@
 
 #include "vector_types.h"
 
-#if defined(__clang__) && defined(__CUDA__)
+#if defined(__CUDA__) && (defined(__clang__) || defined(__CUDACC_RTC__))
 #include "heddle/built_in_variables.h"
 #else
 extern const uint3 threadIdx, blockIdx;

@@ -2,8 +2,10 @@
 #ifndef __DRIVER_TYPES_H__
 #define __DRIVER_TYPES_H__
 
+#ifndef __CUDACC_RTC__
 #include <limits.h>
 #include <stddef.h>
+#endif
 
 #include "heddle/old_spellings.h"
 #include "vector_types.h"

@@ -49,7 +49,7 @@ struct alignas(typename __heddle::matrix<_Use, _M, _N, _K, _Type>::registers) fr
     typedef __heddle::matrix_element<_Type> __element;
     typedef typename __element::stored storage_element_type;
     typedef _Type element_type;
-    static_assert(std::is_same<_Use, accumulator>::value == std::is_void<_Layout>::value,
+    static_assert(__is_same(_Use, accumulator) == __is_void(_Layout),
                   "matrix_a and matrix_b need a layout, and an accumulator has none");
 
     enum {
@@ -86,7 +86,7 @@ load_matrix_sync(__HEDDLE_FRAGMENT(_Use, _Type, _Layout) & matrix,
                  const typename __heddle::matrix_element<_Type>::in_memory *from,
                  unsigned int stride)
 {
-    static_assert(!std::is_void<_Layout>::value, "loading an accumulator needs a layout");
+    static_assert(!__is_void(_Layout), "loading an accumulator needs a layout");
     matrix.__set(__heddle::matrix<_Use, _M, _N, _K, _Type>::load(from, stride, (_Layout *)nullptr));
 }
 

@@ -5,7 +5,9 @@
 
 #include "math_overloads.h"
 
+#ifndef __CUDACC_RTC__
 #include <stddef.h>
+#endif
 
 /*
  * The device provides these; clang turns printf into a call of vprintf. They come first because
@@ -19,6 +21,7 @@ __device__ void __assertfail(const char *condition, const char *file, unsigned i
                              const char *function, size_t character_size);
 }
 
+#ifndef __CUDACC_RTC__
 #include <assert.h>
 #include <ctype.h>
 #include <limits.h>
@@ -27,6 +30,7 @@ __device__ void __assertfail(const char *condition, const char *file, unsigned i
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#endif
 
 /*
  * Not noreturn, and neither is __assertfail: the compiler would take a failure as the end of the
@@ -115,9 +119,11 @@ using ::memset;
 using ::printf;
 } // namespace std
 
+#ifndef __CUDACC_RTC__
 #include <limits>
 #include <new>
 #include <type_traits>
 #include <utility>
+#endif
 
 #endif

@@ -118,7 +118,7 @@ __HEDDLE_COMPLEX(__divdc3, double, complex_quotient)
 #undef __HEDDLE_SYMBOL
 } // namespace __heddle
 
-#ifdef __cpp_aligned_new
+#if defined(__cpp_aligned_new) && !defined(__CUDACC_RTC__)
 /* Before an object that needs more alignment than malloc gives lies the address to free. */
 __device__ inline void *operator new(size_t size, std::align_val_t alignment)
 {

@@ -37,6 +37,17 @@ template <class _Type> struct only_if<true, _Type> {
     typedef _Type type;
 };
 
+/* std::conditional and std::decay, which NVRTC does not have. */
+template <bool, class _Yes, class _No> struct either {
+    typedef _Yes type;
+};
+template <class _Yes, class _No> struct either<false, _Yes, _No> {
+    typedef _No type;
+};
+template <class _Type> struct decayed {
+    typedef __decay(_Type) type;
+};
+
 /* A parameter of this type takes no part in deduction, so its argument may be converted. */
 template <class _Type> using converted = typename only_if<true, _Type>::type;
 } // namespace __heddle

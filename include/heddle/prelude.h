@@ -1,2 +1,6 @@
-/* What `heddle cc` puts before every CUDA source, usually precompiled. */
+/* What `heddle cc` and NVRTC put before every CUDA source, usually precompiled. */
+#ifdef __CUDACC_RTC__
+#include "freestanding.h"
+#else
 #include <cuda_runtime.h>
+#endif

@@ -2,7 +2,9 @@
 #ifndef HEDDLE_RUNTIME_ARRAY_TYPES_H
 #define HEDDLE_RUNTIME_ARRAY_TYPES_H
 
+#ifndef __CUDACC_RTC__
 #include <stddef.h>
+#endif
 
 #define cudaArrayDefault 0x00
 #define cudaArrayLayered 0x01

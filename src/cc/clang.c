@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-const unsigned clang_architectures[] = {75, 80, 86, 87, 89, 90, 0};
+const unsigned clang_architectures[] = {CLANG_ARCHITECTURES, 0};
 
 /*
  * One PTX is made, however many architectures are named: the one that the default device would
@@ -113,7 +113,9 @@ static void add_language_flags(const Build *build, Words *command)
 
 bool clang_is_nvidia_folder(const Build *build, const char *folder)
 {
-    return access(arena_format(build->arena, "%s/crt/host_runtime.h", folder), F_OK) == 0;
+    /* Python packages carry only some of the headers. */
+    return access(arena_format(build->arena, "%s/crt/host_runtime.h", folder), F_OK) == 0 ||
+           access(arena_format(build->arena, "%s/cuda_fp16.hpp", folder), F_OK) == 0;
 }
 
 /* Makefiles often add NVIDIA's include folder. Its headers must not hide Heddle's. */
@@ -159,6 +161,7 @@ static Words begin_source(const Build *build, InputKind kind, const char *prelud
         WORDS_ADD(arena, &command, "-Xclang", "-include-pch", "-Xclang", prelude, "-Xclang",
                   "-fmodules-validate-system-headers");
     words_add_all(arena, &command, &options->common);
+    words_add_all(arena, &command, &options->after_prelude);
     return command;
 }
 
@@ -276,6 +279,8 @@ Words clang_device_side(const Build *build, const char *prelude)
     WORDS_ADD(build->arena, &command, "-Xclang", "-no-enable-noundef-analysis");
     add_language_flags(build, &command);
     add_device_code_flags(build, &command);
+    if (build->options->for_nvrtc && !build->options->no_warnings)
+        add_warnings(build, &command);
     WORDS_ADD(build->arena, &command, "-Wnvcc-compat"); /* a remedy answers it */
     if (is_on(build->options->flush_to_zero, build->options->fast_math))
         WORDS_ADD(build->arena, &command, "-fgpu-flush-denormals-to-zero");

@@ -5,6 +5,7 @@
 #include "cc/build.h"
 
 /* The toolkit and PTX versions that Heddle's headers follow. */
+#define CLANG_ARCHITECTURES 75, 80, 86, 87, 89, 90
 #define CLANG_CUDA_MAJOR "12"
 #define CLANG_CUDA_MINOR "3"
 enum { CLANG_PTX_VERSION = 83 };

@@ -203,6 +203,8 @@ static bool has_failed(const char *messages)
 /* Both sides see nearly the same code, so one side's messages are enough. */
 static const char *messages_of(const Unit *unit)
 {
+    if (unit->build->options->for_nvrtc)
+        return unit->device.messages;
     return has_failed(unit->host.messages) || !has_failed(unit->device.messages)
                ? unit->host.messages
                : unit->device.messages;
@@ -218,6 +220,8 @@ static bool give_up_prelude(Unit *unit, bool done)
     const char *device = prelude->paths[SIDE_DEVICE];
     const char *host = prelude->paths[SIDE_HOST];
     if ((!device && !host) || (done && !prelude_is_shadowed(unit->build, unit->files)))
+        return false;
+    if (!done && strstr(unit->device.messages, "' file not found\n"))
         return false;
     if ((device && strstr(unit->device.messages, device)) ||
         (host && strstr(unit->host.messages, host))) {

@@ -39,11 +39,12 @@ typedef struct {
     const char *default_stream;
 
     Words include_folders, system_folders;
-    Words common;    /* clang's flags for every source and both sides */
-    Words host;      /* for the host side, and for the link */
-    Words linker;    /* for the link */
-    Words assembler; /* for ptxas, when it is asked about registers */
-    Words libraries; /* names after -l */
+    Words common;        /* clang's flags for every source and both sides */
+    Words after_prelude; /* the same, but the precompiled prelude is made without them */
+    Words host;          /* for the host side, and for the link */
+    Words linker;        /* for the link */
+    Words assembler;     /* for ptxas, when it is asked about registers */
+    Words libraries;     /* names after -l */
     Words library_folders;
     Words run_arguments;
     Words from_files; /* the text of each options file */
@@ -51,6 +52,7 @@ typedef struct {
     LIST(unsigned) architectures; /* as named: 75 for sm_75 */
     bool architecture_specific;   /* sm_90a */
     bool for_check, for_profile;
+    bool for_nvrtc; /* there is no host side, so the device side gives the warnings */
     bool for_debug, reports_resources;
     unsigned most_registers; /* 0: no limit */
     bool device_debug, fast_math, relocatable, shared, no_device_link;

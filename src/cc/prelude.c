@@ -29,6 +29,7 @@ static Words command_for(const Build *build, Side side)
 {
     Options options = *build->options;
     options.include_folders = options.system_folders = options.common = (Words){0};
+    options.after_prelude = (Words){0};
     for (uint32_t i = 0; i < build->options->common.count; i++) {
         const char *flag = build->options->common.items[i];
         if (!is_programs_own_macro(flag) && !word_starts_with(flag, "--include="))

@@ -130,8 +130,11 @@ bool environment_offer_toolkit(Arena *arena)
     setenv("CUDACXX", arena_format(arena, "%s/bin/nvcc", toolkit), 1);
     prepend(arena, "PATH", toolkit, "bin");
     prepend(arena, "LD_LIBRARY_PATH", toolkit, "lib64");
-    if (loader_is_heddle(driver))
+    prepend(arena, "PYTHONPATH", toolkit, "python");
+    if (loader_is_heddle(driver)) {
         prepend(arena, "LD_LIBRARY_PATH", toolkit, "driver");
+        prepend(arena, "PYTHONPATH", toolkit, "driver/python");
+    }
     if (loader_is_heddle(driver) && getenv(DEBUG_VARIABLE))
         prepend(arena, "LD_LIBRARY_PATH", toolkit, "debug");
     return true;

@@ -8,6 +8,9 @@
 #include "tools/debug/debug.h"
 #include "tools/profile/profile.h"
 
+#include <dlfcn.h>
+#include <string.h>
+
 /* Lets the runtime tell this library from NVIDIA's when both go by the same name. */
 DRIVER_EXPORT extern const int heddle_driver;
 const int heddle_driver = 1;
@@ -70,13 +73,30 @@ CUresult cuDriverGetVersion(int *version)
     return CUDA_SUCCESS;
 }
 
+/* The path, from the package's name on, of the Python module or library that holds this code. */
+static const char *find_python_package(const void *code)
+{
+    static const char folder[] = "-packages/";
+    Dl_info library;
+    const char *found = dladdr(code, &library) ? strstr(library.dli_fname, folder) : NULL;
+    return found ? found + strlen(folder) : NULL;
+}
+
 CUresult cuGetExportTable(const void **table, const CUuuid *id)
 {
     static atomic_bool said;
     if (!table || !id)
         return CUDA_ERROR_INVALID_VALUE;
     *table = NULL;
-    if (!atomic_exchange(&said, true))
+    if (atomic_exchange(&said, true))
+        return CUDA_ERROR_NOT_SUPPORTED;
+    const char *package = find_python_package(__builtin_return_address(0));
+    if (package)
+        diagnostic_say(
+            "%s cannot run on the CPU: it holds NVIDIA's runtime, which needs the private "
+            "tables of NVIDIA's driver; of CuPy, use the wheel cupy-cuda12x==12.3.0",
+            package);
+    else
         diagnostic_say("this program asks for the private tables of NVIDIA's driver, as NVIDIA's "
                        "runtime does; rebuild it with `heddle cc`, or with `nvcc -cudart shared`");
     return CUDA_ERROR_NOT_SUPPORTED;

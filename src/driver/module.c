@@ -2,6 +2,7 @@
 #include "driver/sources.h"
 
 #include "device/settings.h"
+#include "driver/device_runtime.h"
 #include "support/file.h"
 
 #include <errno.h>
@@ -260,6 +261,19 @@ CUresult cuLinkCreate(unsigned int optionCount, CUjit_option *options, void **va
     return CUDA_SUCCESS;
 }
 
+/* NVIDIA's holds machine code, and the one in Heddle's toolkit is empty. */
+static bool is_device_runtime(CUjitInputType type, const char *name)
+{
+    return type == CU_JIT_INPUT_LIBRARY && name && strstr(name, "libcudadevrt.a");
+}
+
+static CUresult add_device_runtime(CUlinkState state)
+{
+    return state ? sources_add_image(&state->sources, "libcudadevrt.a", device_runtime_ptx,
+                                     SIZE_MAX, &state->log)
+                 : CUDA_ERROR_INVALID_HANDLE;
+}
+
 static CUresult check_input(CUlinkState state, CUjitInputType type, unsigned option_count,
                             const CUjit_option *options, void **values)
 {
@@ -274,6 +288,8 @@ CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void *data, size_
                        const char *name, unsigned int optionCount, CUjit_option *options,
                        void **values)
 {
+    if (is_device_runtime(type, name))
+        return add_device_runtime(state);
     DRIVER_TRY(check_input(state, type, optionCount, options, values));
     if (!data || !size)
         return CUDA_ERROR_INVALID_VALUE;
@@ -290,6 +306,8 @@ CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void *data, size_
 CUresult cuLinkAddFile(CUlinkState state, CUjitInputType type, const char *path,
                        unsigned int optionCount, CUjit_option *options, void **values)
 {
+    if (is_device_runtime(type, path))
+        return add_device_runtime(state);
     DRIVER_TRY(check_input(state, type, optionCount, options, values));
     return sources_add_file(&state->sources, path, &state->log);
 }

@@ -31,8 +31,8 @@ namespace __heddle
 template <class _Type> __host__ __device__ _Type &any_value();
 
 template <class _Type, class _Operator>
-using combined = typename std::decay<decltype(any_value<_Operator>()(any_value<_Type>(),
-                                                                     any_value<_Type>()))>::type;
+using combined = typename decayed<decltype(any_value<_Operator>()(any_value<_Type>(),
+                                                                  any_value<_Type>()))>::type;
 
 /*
  * Inclusive scans. A thread's own value is the left operand and the steps double, as with nvcc, so

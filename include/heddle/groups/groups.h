@@ -351,9 +351,9 @@ __HEDDLE_DEVICE void invoke_one(const _Group &group, _Function &&function,
 template <class _Group, class _Function, class... _Arguments>
 __HEDDLE_DEVICE auto invoke_one_broadcast(const _Group &group, _Function &&function,
                                           _Arguments &&...arguments) ->
-    typename std::decay<decltype(function(static_cast<_Arguments &&>(arguments)...))>::type
+    typename __heddle::decayed<decltype(function(static_cast<_Arguments &&>(arguments)...))>::type
 {
-    typename std::decay<decltype(function(static_cast<_Arguments &&>(arguments)...))>::type
+    typename __heddle::decayed<decltype(function(static_cast<_Arguments &&>(arguments)...))>::type
         result{};
     if (group.thread_rank() == 0)
         result = function(static_cast<_Arguments &&>(arguments)...);

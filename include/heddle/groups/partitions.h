@@ -123,7 +123,7 @@ template <unsigned int _Size> class warp_tile : public cooperative_groups::threa
 };
 
 template <unsigned int _Size>
-using tile = typename std::conditional<(_Size > 32), warp_tile<_Size>, lane_tile<_Size>>::type;
+using tile = typename __heddle::either<(_Size > 32), warp_tile<_Size>, lane_tile<_Size>>::type;
 } // namespace __heddle
 
 namespace cooperative_groups
@@ -248,7 +248,7 @@ template <unsigned int _Size, class _Parent>
 __HEDDLE_DEVICE thread_block_tile<_Size, _Parent> tiled_partition(const _Parent &)
 {
     /* A tile that is divided again finds the barriers ready. */
-    if (_Size > 32 && std::is_same<_Parent, thread_block>::value)
+    if (_Size > 32 && __is_same(_Parent, thread_block))
         __heddle::prepare_tile_barriers();
     return thread_block_tile<_Size, _Parent>();
 }
@@ -280,7 +280,7 @@ __HEDDLE_DEVICE coalesced_group labeled_partition(const _Parent &parent, _Label 
 {
     using namespace __heddle;
     typedef
-        typename std::conditional<(sizeof label > 4), unsigned long long, unsigned int>::type _Key;
+        typename __heddle::either<(sizeof label > 4), unsigned long long, unsigned int>::type _Key;
     unsigned int members = __match_any_sync(parent.__lanes(), (_Key)label);
     /* The parts are numbered in the order of their first threads. */
     unsigned int firsts =

@@ -5,7 +5,9 @@
 
 #include "../device.h"
 
+#ifndef __CUDACC_RTC__
 #include <stdint.h>
+#endif
 
 namespace __heddle
 {
@@ -108,7 +110,7 @@ __HEDDLE_DEVICE unsigned int *grid_workspace()
     unsigned int high, low;
     __asm__("mov.u32 %0, %%envreg1;" : "=r"(high));
     __asm__("mov.u32 %0, %%envreg2;" : "=r"(low));
-    return (unsigned int *)((uint64_t)high << 32 | low);
+    return (unsigned int *)((unsigned long long)high << 32 | low);
 }
 
 __HEDDLE_DEVICE unsigned int arrive_in_grid()

@@ -14,8 +14,6 @@
 #define __HEDDLE_MEMBER_OF_BOTH
 #endif
 
-#include <limits>
-
 namespace __heddle
 {
 enum class rounding { rn, rz, rd, ru };
@@ -62,7 +60,7 @@ __HEDDLE_BOTH float whole(float x, rounding mode)
  */
 template <class _Integer> __HEDDLE_BOTH _Integer to_integer(float x, rounding mode)
 {
-    constexpr _Integer least = std::numeric_limits<_Integer>::lowest();
+    constexpr _Integer least = _Integer(-1) < 0 ? _Integer(~0ull << (8 * sizeof(_Integer) - 1)) : 0;
     constexpr _Integer most = (_Integer)~least;
     x = whole(x, mode);
     return x != x              ? (_Integer)(1ull << 63)

@@ -6,7 +6,9 @@
 #pragma clang system_header
 
 /* Under clang, CCCL takes the toolkit's version from here. */
+#ifndef __CUDACC_RTC__
 #include <cuda.h>
+#endif
 
 /* With -rdc=true kernels may call CUB's algorithms, whose ranges only the host can destroy. */
 #if defined(__CUDA_ARCH__) && defined(__CUDACC_RDC__) && !defined(CCCL_DISABLE_NVTX)

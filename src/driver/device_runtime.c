@@ -1,0 +1,53 @@
+/*
+ * The device answers the runtime's calls from kernels itself. These two are left: Numba's grid
+ * barrier calls them. The handle is the workspace of a cooperative launch, and the barrier is that
+ * of heddle/groups/primitives.h, so the two can be mixed.
+ */
+#include "driver/device_runtime.h"
+
+const char device_runtime_ptx[] =
+    ".version 8.3\n"
+    ".target sm_75\n"
+    ".address_size 64\n"
+    ".weak .func (.param .b64 handle) cudaCGGetIntrinsicHandle(.param .b32 scope)\n"
+    "{\n"
+    "    .reg .b32 %high, %low;\n"
+    "    .reg .b64 %workspace;\n"
+    "    mov.u32 %high, %envreg1;\n"
+    "    mov.u32 %low, %envreg2;\n"
+    "    mov.b64 %workspace, {%low, %high};\n"
+    "    st.param.b64 [handle], %workspace;\n"
+    "    ret;\n"
+    "}\n"
+    ".weak .func (.param .b32 error) cudaCGSynchronize(.param .b64 handle, .param .b32 flags)\n"
+    "{\n"
+    "    .reg .b32 %x, %y, %z, %step, %found, %now;\n"
+    "    .reg .b64 %workspace;\n"
+    "    .reg .pred %is;\n"
+    "    ld.param.b64 %workspace, [handle];\n"
+    "    setp.eq.u64 %is, %workspace, 0;\n"
+    "    @%is trap;\n"
+    "    barrier.sync 0;\n"
+    "    mov.u32 %x, %tid.x; mov.u32 %y, %tid.y; mov.u32 %z, %tid.z;\n"
+    "    or.b32 %x, %x, %y; or.b32 %x, %x, %z;\n"
+    "    setp.ne.u32 %is, %x, 0;\n"
+    "    @%is bra DONE;\n"
+    /* The first block adds what makes the arrivals of all flip the word's top bit. */
+    "    mov.u32 %x, %nctaid.x; mov.u32 %y, %nctaid.y; mov.u32 %z, %nctaid.z;\n"
+    "    mul.lo.u32 %x, %x, %y; mul.lo.u32 %x, %x, %z;\n"
+    "    sub.u32 %step, 0x80000001, %x;\n"
+    "    mov.u32 %x, %ctaid.x; mov.u32 %y, %ctaid.y; mov.u32 %z, %ctaid.z;\n"
+    "    or.b32 %x, %x, %y; or.b32 %x, %x, %z;\n"
+    "    setp.eq.u32 %is, %x, 0;\n"
+    "    selp.u32 %step, %step, 1, %is;\n"
+    "    atom.add.release.gpu.u32 %found, [%workspace + 4], %step;\n"
+    "WAIT:\n"
+    "    ld.acquire.gpu.u32 %now, [%workspace + 4];\n"
+    "    xor.b32 %now, %now, %found;\n"
+    "    setp.ge.s32 %is, %now, 0;\n"
+    "    @%is bra WAIT;\n"
+    "DONE:\n"
+    "    barrier.sync 0;\n"
+    "    st.param.b32 [error], 0;\n"
+    "    ret;\n"
+    "}\n";
