@@ -6,8 +6,8 @@
 #include "device/texture.h"
 #include "device/tool.h"
 #include "device/twins.h"
+#include "support/demangle.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -183,12 +183,9 @@ void module_free_managed(ManagedSet *managed)
     *managed = (ManagedSet){0};
 }
 
-/* A program with C++ names has the C++ library loaded, and Heddle need not bring it to others. */
 static char *readable_name(const char *name)
 {
-    char *(*demangle)(const char *, char *, size_t *, int *);
-    *(void **)&demangle = dlsym(RTLD_DEFAULT, "__cxa_demangle");
-    char *text = demangle && strncmp(name, "_Z", 2) == 0 ? demangle(name, NULL, NULL, NULL) : NULL;
+    char *text = demangle(name);
     return text ? text : strdup(name);
 }
 

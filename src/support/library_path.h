@@ -7,9 +7,10 @@
 
 static inline bool library_path_is(const char *path)
 {
-    static const char *const marks[] = {"/cuda/include/",  "/include/heddle/", "/usr/include/",
-                                        "/include/c++/",   "/lib/clang/",      "/bin/../targets/",
-                                        "/bin/../include/"};
+    static const char *const marks[] = {
+        "/cuda/include/",   "/include/heddle/", "/usr/include/",
+        "/include/c++/",    "/lib/clang/",      "/bin/../targets/",
+        "/bin/../include/", "/numba/cuda/",     "/cupy/_core/include/"};
     for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
         if (strstr(path, marks[i]))
             return true;

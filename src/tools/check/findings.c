@@ -3,6 +3,7 @@
 
 #include "support/file.h"
 #include "tools/check/map.h"
+#include "tools/check/python.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -20,6 +21,7 @@
 enum { MOST_FRAMES = 48 };
 
 struct HostStack {
+    const char *python; /* the frames that stand for the interpreter's, if it is on the stack */
     size_t count;
     const void *frames[];
 };
@@ -48,6 +50,10 @@ bool findings_open(const char *folder, Diagnostic *why)
     const char *kinds = getenv(RECORD_KINDS_VARIABLE);
     if (kinds)
         wanted = strtoul(kinds, NULL, 10);
+    /* Python's packages manage memory for the program, and leave theirs to the end of the process.
+     */
+    if (python_find())
+        wanted &= ~(1UL << KIND_LEAK);
     return true;
 }
 
@@ -75,12 +81,14 @@ const char *findings_keep(const char *text)
     return slot->pointer;
 }
 
-static const HostStack *keep_stack(const void *const *frames, size_t count)
+static const HostStack *keep_stack(const void *const *frames, size_t count, const char *python)
 {
     size_t size = count * sizeof *frames;
-    MapSlot *slot = map_enter(&stacks, map_key((const void *)frames, size));
+    MapSlot *slot =
+        map_enter(&stacks, MAP_KEY(map_key((const void *)frames, size), (uintptr_t)python));
     if (!slot->pointer) {
         HostStack *stack = slot->pointer = map_allocate(1, sizeof(HostStack) + size);
+        stack->python = python;
         stack->count = count;
         memcpy((void *)stack->frames, (const void *)frames, size);
     }
@@ -90,12 +98,15 @@ static const HostStack *keep_stack(const void *const *frames, size_t count)
 const HostStack *findings_stack(void)
 {
     void *frames[MOST_FRAMES];
-    return keep_stack((const void **)frames, (size_t)backtrace(frames, MOST_FRAMES));
+    char *text = python_stack();
+    const char *python = text ? findings_keep(text) : NULL;
+    free(text);
+    return keep_stack((const void **)frames, (size_t)backtrace(frames, MOST_FRAMES), python);
 }
 
 const HostStack *findings_frame(const void *return_address)
 {
-    return keep_stack(&return_address, 1);
+    return keep_stack(&return_address, 1, NULL);
 }
 
 RecordFinding *findings_count(Kind kind, uint64_t key, uint64_t count)
@@ -145,8 +156,14 @@ static void write_host_frame(FILE *out, const void *return_address)
 
 void findings_write_stack(FILE *out, const HostStack *host)
 {
-    for (size_t i = 0; host && i < host->count; i++)
+    if (!host)
+        return;
+    for (size_t i = 0; i < host->count; i++) {
+        if (host->python && python_owns(host->frames[i]))
+            break;
         write_host_frame(out, host->frames[i]);
+    }
+    fputs(host->python ? host->python : "", out);
 }
 
 RecordPlace *findings_place(RecordFinding *finding, const char *label, const char *kernel,

@@ -6,6 +6,7 @@
  *
  *     FILE LINE FUNCTION    in device code
  *     @MODULE OFFSET        in host code, for the command to look up
+ *     !FILE LINE FUNCTION   in Python
  *     ?NAME                 the declaration of this variable, for the command to search for
  */
 #ifndef HEDDLE_TOOLS_CHECK_RECORD_H

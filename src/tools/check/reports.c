@@ -3,9 +3,9 @@
 
 #include "device/guard.h"
 #include "ir/marks.h"
+#include "support/demangle.h"
 #include "support/library_path.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 
 enum { MOST_CALLERS = 16, STACK_TEXT = 4096 };
@@ -39,9 +39,7 @@ uint64_t grid_step_key(const InterpStep *step)
 const char *grid_short_name(const char *name, char *text, size_t size)
 {
     static const char anonymous[] = "(anonymous namespace)::";
-    char *(*demangle)(const char *, char *, size_t *, int *);
-    *(void **)&demangle = strncmp(name, "_Z", 2) ? NULL : dlsym(RTLD_DEFAULT, "__cxa_demangle");
-    char *readable = demangle ? demangle(name, NULL, NULL, NULL) : NULL;
+    char *readable = demangle(name);
     size_t length = 0;
     int depth = 0;
     for (const char *at = readable ? readable : name; *at; at++) {

@@ -172,6 +172,10 @@ static void resolve(Report *report, const Finding *finding, Place *place, Addres
         const char *first = fields.items[0];
         if (*first == '@' && fields.count == 2)
             add_host_frames(arena, place, find_address(arena, addresses, &fields), &nameless);
+        else if (*first == '!' && fields.count == 3)
+            LIST_PUSH(arena, place->frames,
+                      (Frame){first + 1, fields.items[2],
+                              (unsigned)strtoul(fields.items[1], NULL, 10), true});
         else if (fields.count == 3)
             LIST_PUSH(arena, place->frames,
                       (Frame){first, short_name(arena, fields.items[2]),

@@ -1,10 +1,10 @@
 /* Reads the journals. A program may have scribbled on its own, so no offset is trusted. */
 #include "tools/profile/report/profile.h"
 
+#include "support/demangle.h"
 #include "support/file.h"
 
 #include <dirent.h>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,13 +33,7 @@ SourcePlace profile_place(Profile *profile, const Journal *journal, const Site *
 
 const char *profile_signature(Arena *arena, const char *symbol)
 {
-    static char *(*demangle)(const char *, char *, size_t *, int *);
-    if (!word_starts_with(symbol, "_Z"))
-        return symbol;
-    void *library = demangle ? NULL : dlopen("libstdc++.so.6", RTLD_LAZY);
-    if (library)
-        *(void **)&demangle = dlsym(library, "__cxa_demangle");
-    char *text = demangle ? demangle(symbol, NULL, NULL, NULL) : NULL;
+    char *text = demangle(symbol);
     const char *signature = text ? arena_format(arena, "%s", text) : symbol;
     free(text);
     return signature;
