@@ -4,7 +4,7 @@ TOOLKIT := $(BUILD)/cuda
 CC_OBJECTS := $(call objects,src/cc) $(BUILD)/obj/src/device/occupancy.o
 
 $(HEDDLE): $(CC_OBJECTS) $(call objects,src/cli src/tools/report src/tools/occupancy \
-			src/tools/profile/report) \
+			src/tools/precision/report src/tools/profile/report) \
 		$(addprefix $(BUILD)/obj/src/,device/settings.o device/model.o device/host.o \
 			runtime/loader.o tools/check/map.o) $(CORE)
 	@mkdir -p $(@D)

@@ -14,6 +14,7 @@ static const struct {
     {"run", run_main, "build and run CUDA source, or run any command with Heddle as its CUDA"},
     {"check", check_main, "find bad accesses, races and other bugs that a GPU hides"},
     {"profile", profile_main, "see why a kernel would be slow on a GPU, and where the time goes"},
+    {"precision", precision_main, "count the digits of results that rounding leaves right"},
     {"debug", debug_main, "stop in a kernel with gdb, print its variables and step"},
     {"occupancy", occupancy_main, "say how many blocks a multiprocessor holds, and why"},
     {"cc", cc_main, "compile and link, with nvcc's command line"},

@@ -99,8 +99,9 @@ static bool fill(Module *module, const PtxSource *sources, size_t count, Managed
     module->arena = arena_create();
     if (!module->arena)
         return diagnostic_out_of_memory(why);
+    PtxMarks marks = tool ? tool->marks : debugger ? PTX_MARKS_OF_MEMORY : PTX_NO_MARKS;
     const IrModule *ir = module->ir =
-        (tool || debugger ? ptx_read_with_marks : ptx_read)(module->arena, sources, count, why);
+        ptx_read_with_marks(module->arena, sources, count, marks, why);
     if (!ir)
         return false;
     module->variables = calloc(ir->variables.count + 1, sizeof(Allocation));

@@ -186,7 +186,7 @@ Span *pages_take(size_t size, size_t alignment)
     if (size > RANGE_SIZE || alignment > PAGES_MOST_ALIGNMENT)
         return NULL;
     alignment = alignment < PAGES_ALIGNMENT ? PAGES_ALIGNMENT : alignment;
-    if (tool)
+    if (tool && tool->take_pages)
         return tool->take_pages(size, alignment);
     bool small = size <= MOST_SMALL && alignment == PAGES_ALIGNMENT;
     Span *span;
@@ -212,7 +212,7 @@ Span *pages_take(size_t size, size_t alignment)
 
 void pages_give(Span *span)
 {
-    if (tool) {
+    if (tool && tool->take_pages) {
         free(span);
         return;
     }

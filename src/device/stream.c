@@ -371,7 +371,7 @@ bool stream_is_idle(Stream *stream)
 static Stream *reuse_or_allocate(void)
 {
     for (Stream *stream = TAILQ_FIRST(&destroyed); stream; stream = TAILQ_NEXT(stream, link)) {
-        if (is_empty(stream) && (!tool || tool->is_known(end_of(stream)))) {
+        if (is_empty(stream) && (!tool || !tool->is_known || tool->is_known(end_of(stream)))) {
             TAILQ_REMOVE(&destroyed, stream, link);
             return stream;
         }

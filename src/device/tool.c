@@ -11,7 +11,7 @@ atomic_bool tool_watches_host;
 
 void tool_allocate_in_stream(Stream *stream, const Allocation *allocation)
 {
-    Work *work = tool ? malloc(sizeof *work) : NULL;
+    Work *work = tool && tool->allocating_in_stream ? malloc(sizeof *work) : NULL;
     if (!work)
         return;
     *work = (Work){.note = tool->allocating_in_stream(allocation)};

@@ -9,6 +9,7 @@
 #include "device/pages.h"
 #include "device/task.h"
 #include "device/transfer.h"
+#include "ptx/ptx.h"
 
 /* Where work that a kernel submits stands among the rest that the same grid does. */
 typedef struct {
@@ -20,8 +21,11 @@ typedef struct {
     uint32_t thread;
 } ChildPlace;
 
+/* All but `observes` may be NULL, and `child_ended` only if `child_made` is. */
 typedef struct {
-    /* The tool places all allocations, and takes their pages back after `freed`. */
+    PtxMarks marks;
+
+    /* The tool may place all allocations, and then takes their pages back after `freed`. */
     Span *(*take_pages)(size_t size, size_t alignment);
     void (*allocated)(const Allocation *allocation);
     void (*freed)(const Allocation *allocation, bool with_context);
@@ -72,8 +76,8 @@ extern const Tool *tool; /* NULL without one; set by cuInit */
 extern atomic_bool tool_watches_host;
 __attribute__((visibility("default"))) extern _Atomic uintptr_t heddle_watched[2];
 
-#define TOOL_TELL(event, ...) (tool ? tool->event(__VA_ARGS__) : (void)0)
-#define TOOL_NOTE(event, ...) (tool ? tool->event(__VA_ARGS__) : NULL)
+#define TOOL_TELL(event, ...) (tool && tool->event ? tool->event(__VA_ARGS__) : (void)0)
+#define TOOL_NOTE(event, ...) (tool && tool->event ? tool->event(__VA_ARGS__) : NULL)
 
 /* Gives an allocation a place in its stream's order, which only a tool needs. */
 void tool_allocate_in_stream(Stream *stream, const Allocation *allocation);

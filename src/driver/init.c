@@ -6,6 +6,7 @@
 #include "driver/kernel_calls.h"
 #include "tools/check/check.h"
 #include "tools/debug/debug.h"
+#include "tools/precision/precision.h"
 #include "tools/profile/profile.h"
 
 #include <dlfcn.h>
@@ -21,7 +22,7 @@ static CUresult outcome;
 static void start(void)
 {
     Diagnostic why = {0};
-    if (!settings_read(&why) || !check_attach(&why)) {
+    if (!settings_read(&why) || !precision_attach(&why) || !check_attach(&why)) {
         diagnostic_print(&why);
         outcome = CUDA_ERROR_INVALID_VALUE;
     } else if (!pool_create()) {

@@ -72,7 +72,7 @@ static void note_failure(const Call *call, IrRuntimeCall which, cudaError_t erro
     Function *function = children_parent(call->caller);
     const ErrorText *text = find_error(error_texts, (int)error);
     const char *name = which <= IR_RUNTIME_LAUNCH_BUFFER ? "a launch" : names[which];
-    if (tool)
+    if (tool && tool->kernel_call_failed)
         tool->kernel_call_failed(name, text->name, text->text);
     else if (error != cudaErrorInvalidConfiguration &&
              !atomic_exchange(&function->call_has_failed, true))

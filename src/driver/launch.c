@@ -169,7 +169,7 @@ static CUresult refuse(const LaunchRequest *request, const char *mistake)
     diagnostic_set(&why, "kernel %s was not launched with <<<(%u,%u,%u), (%u,%u,%u), %u>>>: %s",
                    request->function->name, grid[0], grid[1], grid[2], block[0], block[1], block[2],
                    request->dynamic_shared_size, mistake);
-    if (tool)
+    if (tool && tool->refused_launch)
         tool->refused_launch(why.text);
     else if (!atomic_exchange(&request->function->was_refused, true))
         diagnostic_print(&why);

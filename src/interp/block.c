@@ -215,3 +215,29 @@ IrRunStatus interp_run(InterpMachine *machine, const InterpProgram *program, con
     set_up_warps(machine, reserve_memory(machine));
     return interp_resume(machine);
 }
+
+void interp_apply(InterpMachine *spare, const InterpMachine *machine, const IrFunction *function,
+                  uint32_t lanes, InterpRow *values)
+{
+    IrLaunch launch = *machine->launch;
+    launch.observer = NULL;
+    launch.block[0] = IR_WARP_SIZE;
+    launch.block[1] = launch.block[2] = 1;
+    interp_run(spare, machine->program, &launch, 0, 0);
+    start_block(spare, 0);
+    InterpWarp *warp = spare->warps;
+    const InterpFunction *entry = &machine->program->functions[function->index];
+    warp->alive = lanes;
+    EACH_LANE (lane, lanes)
+        warp->step[lane] = entry->start;
+    for (uint32_t i = 0; i < function->arguments.count; i++)
+        interp_copy(lanes, warp->rows[entry->first_row + i], values[i]);
+    while (run_block(spare) != IR_RUN_DONE)
+        continue;
+    /* With no caller, a lane exits at its return, and stays there. */
+    EACH_LANE (lane, lanes) {
+        const InterpStep *end = interp_step_of(spare, warp, lane);
+        for (uint32_t i = 0; i < end->value->count; i++)
+            values[i][lane] = interp_operand(spare, warp, end->lists->operands[i])[lane];
+    }
+}

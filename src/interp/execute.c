@@ -83,7 +83,7 @@ static void call_helper(const InterpGroup *group)
         if (value->type.bits)
             interp_output(group)[lane] = result & ir_ones(value->type.bits);
     }
-    if (group->machine->observer)
+    if (group->machine->observer && group->machine->observer->helped)
         group->machine->observer->helped(group);
 }
 

@@ -159,6 +159,13 @@ static inline void interp_copy_tags(uint32_t lanes, InterpShadow *restrict to,
 _Noreturn void interp_fault(const InterpGroup *group, uint32_t lane, IrFault fault,
                             const char *format, ...) __attribute__((format(printf, 4, 5)));
 
+/*
+ * block.c. Runs a function of `machine`'s program by itself in `spare`, unobserved. `values` has a
+ * row for each argument, and then gets one for each result. The function must wait for no thread.
+ */
+void interp_apply(InterpMachine *spare, const InterpMachine *machine, const IrFunction *function,
+                  uint32_t lanes, InterpRow *values);
+
 /* execute.c. Runs a warp until none of its lanes can go on, or its time is up. */
 void interp_take_turn(InterpMachine *machine, InterpWarp *warp);
 

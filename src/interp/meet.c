@@ -64,7 +64,7 @@ static void try_release(InterpMachine *machine, uint32_t number)
     InterpBarrier *barrier = &machine->barriers[number];
     if (barrier->arrivals < (barrier->expected ? barrier->expected : machine->live_warps))
         return;
-    if (machine->observer)
+    if (machine->observer && machine->observer->released)
         machine->observer->released(machine, number);
     EACH_LANE (index, barrier->waiting)
         unpark(machine, &machine->warps[index], number, machine->warps[index].parked[number]);
@@ -89,7 +89,7 @@ static void try_arrive(InterpMachine *machine, InterpWarp *warp, uint32_t number
     barrier->arrivals++;
     if (passing != warp->alive)
         barrier->waiting |= 1U << (warp - machine->warps);
-    if (machine->observer)
+    if (machine->observer && machine->observer->arrived)
         machine->observer->arrived(machine, warp, number);
     unpark(machine, warp, number, passing);
     try_release(machine, number);
@@ -149,7 +149,7 @@ _Noreturn static void report_exchange(InterpMachine *machine, InterpWarp *warp)
 
 void interp_report_deadlock(InterpMachine *machine)
 {
-    if (machine->observer)
+    if (machine->observer && machine->observer->deadlocked)
         machine->observer->deadlocked(machine);
     for (uint32_t i = 0; i < machine->warp_count; i++)
         if (machine->warps[i].at_exchange)

@@ -26,6 +26,7 @@ typedef struct InterpObserver InterpObserver;
 typedef struct InterpGroup InterpGroup;
 typedef struct InterpWarp InterpWarp;
 
+/* `helped`, `arrived`, `released` and `deadlocked` may be NULL. */
 struct InterpObserver {
     /* The first may set machine->observed, or clear machine->observer for the rest of the run.
      * After a fault, the second does not come. */

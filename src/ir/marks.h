@@ -33,7 +33,26 @@ typedef enum {
     IR_MARK_LINE,      /* it is at site `entry` */
     IR_MARK_LAST_LINE, /* the same, and it returns there */
     IR_MARK_LEAVE,     /* it returns this value; its mirror does that at site `entry` */
+
+    /*
+     * Round a floating-point instruction that becomes several operations, if a tool asks. They run
+     * without a branch from operand 0 to the result, and nothing else uses what they compute.
+     */
+    IR_MARK_OPERAND, /* number `size` */
+    IR_MARK_RESULT,  /* of operation `size`; `entry` has an IrFloatMode's bits, and the clamps */
 } IrMark;
+
+/* The operation of a result is an IrOp, or one of these. */
+enum {
+    IR_MARKED_RSQRT = 256,
+    IR_MARKED_EX2,
+    IR_MARKED_LG2,
+    IR_MARKED_SIN,
+    IR_MARKED_COS,
+    IR_MARKED_TANH,
+    IR_MARKED_RECIPROCAL,
+};
+enum { IR_MARKED_NOT_BELOW_0 = 1 << 16, IR_MARKED_NOT_ABOVE_1 = 1 << 17 };
 
 /* The bit of an mbarrier's word that tells its phase. */
 enum { IR_MBARRIER_PHASE_AT = 40 };

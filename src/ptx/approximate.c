@@ -111,30 +111,32 @@ static IrValue *approximate_element(PtxInstruction *in, IrValue **operands, cons
     IrBuilder *builder = in->builder;
     IrFormat format = in->type->format;
     bool flushes = *(const bool *)context;
+    ptx_mark_operands(in, operands, 1);
     IrValue *x = ptx_widen(builder, operands[0], format);
     switch (in->variant) {
-    case PTX_RSQRT:
+    case IR_MARKED_RSQRT:
         x = ir_unary(builder, IR_FSQRT, flushes ? ptx_flush(in, x, format) : x);
         x = ir_binary(builder, IR_FDIV, ir_float(builder, x->type, 1), x);
         break;
-    case PTX_EX2:
+    case IR_MARKED_EX2:
         x = flushes || format == IR_FORMAT_F16 ? normal_power_of_two(builder, x)
                                                : power_of_two(builder, x);
         break;
-    case PTX_LG2: x = logarithm(builder, x, flushes); break;
-    case PTX_SIN: /* The smallest normal angles are subnormal as turns. */
+    case IR_MARKED_LG2: x = logarithm(builder, x, flushes); break;
+    case IR_MARKED_SIN: /* The smallest normal angles are subnormal as turns. */
         x = sine(builder, flushes ? ptx_zero_below(builder, x, x, 8 * (double)FLT_MIN) : x, false);
         break;
-    case PTX_COS: x = sine(builder, x, true); break;
+    case IR_MARKED_COS: x = sine(builder, x, true); break;
     default: x = hyperbolic_tangent(builder, x); break;
     }
-    x = ptx_narrow(builder, x, format);
+    x = ptx_mark_result(in, ptx_narrow(builder, x, format), (unsigned)in->variant,
+                        (PtxFinish){.mode = {.from = format, .to = format}});
     return flushes ? ptx_flushed(in, x) : x;
 }
 
 void ptx_expand_approximate(PtxInstruction *in)
 {
     ptx_must_choose(in, "approx");
-    bool flushes = in->variant != PTX_TANH && ptx_take(in, "ftz");
+    bool flushes = in->variant != IR_MARKED_TANH && ptx_take(in, "ftz");
     ptx_map(in, 1, approximate_element, &flushes);
 }

@@ -114,6 +114,7 @@ static IrValue *convert_element(PtxInstruction *in, IrValue *x, const Conversion
 {
     IrBuilder *builder = in->builder;
     IrFloatMode mode = how->finish.mode;
+    ptx_mark_operands(in, &x, 1);
     if (is_byte_format(mode.from)) {
         IrFloatMode exact = {.from = mode.from, .to = IR_FORMAT_F32};
         x = ptx_soft(builder, IR_HELPER_CONVERT, exact, 32, 1, &x);
@@ -130,6 +131,8 @@ static IrValue *convert_element(PtxInstruction *in, IrValue *x, const Conversion
     PtxFinish clamps = how->finish;
     clamps.mode.to = x->type.bits == 64 ? IR_FORMAT_F64 : IR_FORMAT_F32;
     x = change_format(builder, ptx_finish(builder, x, &clamps), mode, how->bits);
+    x = ptx_mark_result(in, x, how->rounder < 0 ? IR_FCONVERT : rounders[how->rounder],
+                        how->finish);
     return mode.flush ? ptx_flushed(in, x) : x;
 }
 
@@ -140,8 +143,11 @@ static IrValue *float_to_float(PtxInstruction *in, IrValue *x, const PtxType *to
                       ptx_element_bits(to)};
     how.finish.mode.to = to->format;
     how.finish.mode.finite = !(to->family & PTX_REALS) && ptx_take(in, "satfinite");
-    if (to->family == PTX_TF32 && in->type->family == PTX_F32 && ptx_take(in, "rna"))
-        return round_away_to_tf32(builder, x, how.finish.mode.finite);
+    if (to->family == PTX_TF32 && in->type->family == PTX_F32 && ptx_take(in, "rna")) {
+        ptx_mark_operands(in, &x, 1);
+        return ptx_mark_result(in, round_away_to_tf32(builder, x, how.finish.mode.finite),
+                               IR_FCONVERT, how.finish);
+    }
     how.finish.saturates = ptx_take(in, "sat");
     how.finish.is_relu = ptx_take(in, "relu");
     if (to->elements == 1)

@@ -136,6 +136,10 @@ static IrValue *arithmetic_element(PtxInstruction *in, IrValue **x, const void *
     IrBuilder *builder = in->builder;
     IrFloatMode mode = how->finish.mode;
     IrOp op = (IrOp)in->variant;
+    bool is_plain = !(in->type->family & PTX_HALVES) && !mode.flush && !how->is_approximate &&
+                    !how->finish.saturates && mode.rounding == IR_ROUND_NEAREST;
+    if (!is_plain)
+        ptx_mark_operands(in, x, in->count - 1);
     for (uint32_t i = 0; i + 1 < in->count && mode.flush; i++)
         x[i] = ptx_flush(in, x[i], mode.from);
     if (op == IR_FDIV && in->count == 2) {
@@ -156,6 +160,10 @@ static IrValue *arithmetic_element(PtxInstruction *in, IrValue **x, const void *
         result = mode.flush ? flush_result(in, op, x, result) : result;
     }
     result = ptx_finish(builder, result, &how->finish);
+    if (!is_plain)
+        result = ptx_mark_result(
+            in, result, op == IR_FDIV && in->count == 2 ? IR_MARKED_RECIPROCAL : (unsigned)op,
+            how->finish);
     return mode.flush ? ptx_flushed(in, result) : result;
 }
 
@@ -193,6 +201,9 @@ static IrValue *extreme_element(PtxInstruction *in, IrValue **x, const void *con
     IrBuilder *builder = in->builder;
     IrFormat format = in->type->format;
     IrValue *result = NULL;
+    bool is_marked = format == IR_FORMAT_BF16 && !how->by_magnitude;
+    if (is_marked)
+        ptx_mark_operands(in, x, 2);
     for (uint32_t i = 0; i + 1 < in->count; i++) {
         IrValue *next = how->flushes ? ptx_flush(in, x[i], format) : x[i];
         next = ptx_widen(builder, how->by_magnitude ? magnitude(builder, next) : next, format);
@@ -203,6 +214,9 @@ static IrValue *extreme_element(PtxInstruction *in, IrValue **x, const void *con
         result = chosen;
     }
     result = ptx_narrow(builder, result, format);
+    if (is_marked)
+        result = ptx_mark_result(in, result, (unsigned)in->variant,
+                                 (PtxFinish){.mode = {.from = format, .to = format}});
     if (how->multiplies_signs) {
         IrValue *sign = ir_binary_imm(builder, IR_AND, ir_binary(builder, IR_XOR, x[0], x[1]),
                                       ptx_sign_bit(result));

@@ -55,7 +55,6 @@ typedef struct {
 } PtxInstruction;
 
 /* Variants in the table. */
-enum { PTX_RSQRT, PTX_EX2, PTX_LG2, PTX_SIN, PTX_COS, PTX_TANH };
 enum {
     PTX_VIDEO_ADD,
     PTX_VIDEO_SUB,

@@ -1,15 +1,36 @@
 /* Marks for tools; see ir/marks.h. They are left out of a module that no tool will watch. */
-#include "ptx/instruction.h"
+#include "ptx/real.h"
+
+static IrValue *emit_mark(IrBuilder *builder, IrValue *value, IrMark kind, uint64_t size,
+                          uint64_t entry)
+{
+    IrValue *operands[] = {value, ptx_word(builder, kind), ptx_word(builder, size),
+                           ptx_word(builder, entry)};
+    return ptx_helper(builder, IR_HELPER_MARK, value->type, PTX_COUNT(operands), operands);
+}
 
 IrValue *ptx_mark(PtxInstruction *in, IrValue *value, IrMark kind, uint64_t size, uint64_t entry)
 {
-    IrBuilder *builder = in->builder;
-    value = value ? value : ir_constant(builder, IR_I64, 0);
-    if (!in->reader->keeps_marks)
-        return value;
-    IrValue *operands[] = {value, ptx_word(builder, kind), ptx_word(builder, size),
-                           ptx_word(builder, entry)};
-    return ptx_helper(builder, IR_HELPER_MARK, IR_I64, PTX_COUNT(operands), operands);
+    value = value ? value : ir_constant(in->builder, IR_I64, 0);
+    return in->reader->marks == PTX_MARKS_OF_MEMORY
+               ? emit_mark(in->builder, ir_resize(in->builder, value, 64, false), kind, size, entry)
+               : value;
+}
+
+void ptx_mark_operands(PtxInstruction *in, IrValue **operands, uint32_t count)
+{
+    for (uint32_t i = 0; i < count && in->reader->marks == PTX_MARKS_OF_ROUNDING; i++)
+        operands[i] = emit_mark(in->builder, operands[i], IR_MARK_OPERAND, i, 0);
+}
+
+IrValue *ptx_mark_result(PtxInstruction *in, IrValue *result, unsigned operation, PtxFinish finish)
+{
+    if (in->reader->marks != PTX_MARKS_OF_ROUNDING)
+        return result;
+    uint64_t entry = ir_float_mode_bits(finish.mode) |
+                     (finish.saturates || finish.is_relu ? IR_MARKED_NOT_BELOW_0 : 0) |
+                     (finish.saturates ? IR_MARKED_NOT_ABOVE_1 : 0);
+    return emit_mark(in->builder, result, IR_MARK_RESULT, operation, entry);
 }
 
 void ptx_expand_mark(PtxInstruction *in)

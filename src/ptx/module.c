@@ -235,13 +235,11 @@ static bool try_reading(PtxReader *reader, Arena *arena, size_t count, jmp_buf *
     return true;
 }
 
-static IrModule *read_sources(Arena *arena, const PtxSource *sources, size_t count,
-                              bool keeps_marks, Diagnostic *why)
+IrModule *ptx_read_with_marks(Arena *arena, const PtxSource *sources, size_t count, PtxMarks marks,
+                              Diagnostic *why)
 {
-    PtxReader reader = {.scratch = arena_create(),
-                        .sources = sources,
-                        .keeps_marks = keeps_marks,
-                        .failure.why = why};
+    PtxReader reader = {
+        .scratch = arena_create(), .sources = sources, .marks = marks, .failure.why = why};
     if (!reader.scratch) {
         diagnostic_out_of_memory(why);
         return NULL;
@@ -262,10 +260,5 @@ static IrModule *read_sources(Arena *arena, const PtxSource *sources, size_t cou
 
 IrModule *ptx_read(Arena *arena, const PtxSource *sources, size_t count, Diagnostic *why)
 {
-    return read_sources(arena, sources, count, false, why);
-}
-
-IrModule *ptx_read_with_marks(Arena *arena, const PtxSource *sources, size_t count, Diagnostic *why)
-{
-    return read_sources(arena, sources, count, true, why);
+    return ptx_read_with_marks(arena, sources, count, PTX_NO_MARKS, why);
 }

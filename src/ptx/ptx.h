@@ -18,7 +18,8 @@ typedef struct {
 IrModule *ptx_read(Arena *arena, const PtxSource *sources, size_t count, Diagnostic *why);
 
 /* The same for a tool to watch; see ir/marks.h. */
-IrModule *ptx_read_with_marks(Arena *arena, const PtxSource *sources, size_t count,
+typedef enum { PTX_NO_MARKS, PTX_MARKS_OF_MEMORY, PTX_MARKS_OF_ROUNDING } PtxMarks;
+IrModule *ptx_read_with_marks(Arena *arena, const PtxSource *sources, size_t count, PtxMarks marks,
                               Diagnostic *why);
 
 /*

@@ -126,7 +126,7 @@ typedef struct {
     uint32_t depth;
     LIST(PtxSymbol *) definitions;
     LIST(PtxLexer) aliases;
-    bool keeps_marks;
+    PtxMarks marks;
     bool is_newer; /* a source may use instructions that were not defined yet when we wrote this */
     uint64_t initial_bytes, values; /* so far, for the limits */
     uint32_t reserved_shared;       /* that variable's number plus one; 0 until first used */

@@ -48,6 +48,10 @@ IrValue *ptx_zero_below(IrBuilder *builder, IrValue *x, IrValue *measure, double
 /* .sat and .relu, on a value in the format of the result. */
 IrValue *ptx_finish(IrBuilder *builder, IrValue *x, const PtxFinish *finish);
 
+/* marks.c. These enclose one element of an instruction; see IR_MARK_OPERAND. */
+void ptx_mark_operands(PtxInstruction *in, IrValue **operands, uint32_t count);
+IrValue *ptx_mark_result(PtxInstruction *in, IrValue *result, unsigned operation, PtxFinish finish);
+
 IrValue *ptx_soft(IrBuilder *builder, IrHelper helper, IrFloatMode mode, unsigned bits,
                   uint32_t count, IrValue *const *operands);
 

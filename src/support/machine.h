@@ -12,6 +12,13 @@ enum { MACHINE_CACHE_LINE = 64 };
  */
 const char *machine_family(void);
 
+/* Compiles a function also for CPUs with wide vectors and fused multiply-adds. */
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define MACHINE_CLONED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define MACHINE_CLONED
+#endif
+
 /* One step of a loop that waits for another core. */
 void machine_relax(void);
 

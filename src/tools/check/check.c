@@ -7,38 +7,17 @@
 #include "tools/check/host.h"
 #include "tools/check/tasks.h"
 
-#include <fnmatch.h>
 #include <unistd.h>
 
-static char *kernel_patterns;
 static pid_t process;
-
-/* A pattern may match the kernel's name with or without its parameters. */
-static bool observes(const Function *function)
-{
-    if (!kernel_patterns)
-        return true;
-    char name[RECORD_NAME], pattern[RECORD_NAME];
-    grid_short_name(function->name, name, sizeof name);
-    for (const char *at = kernel_patterns; *at; at += *at == '\n') {
-        size_t length = strcspn(at, "\n");
-        snprintf(pattern, sizeof pattern, "%.*s", (int)length, at);
-        const char *scope = strrchr(name, ':');
-        if (!fnmatch(pattern, name, 0) || !fnmatch(pattern, function->name, 0) ||
-            (scope && !fnmatch(pattern, scope + 1, 0)))
-            return true;
-        at += length;
-    }
-    return false;
-}
 
 static void start_kernel(Operation *operation, const Function *function, IrLaunch *launch)
 {
     char name[RECORD_NAME];
     findings_record->used_device = true;
     findings_record->launches++;
-    operation->kernel = findings_keep(grid_short_name(function->name, name, sizeof name));
-    if (observes(function))
+    operation->kernel = findings_keep(findings_short_name(function->name, name, sizeof name));
+    if (findings_observes(function))
         operation->detail = grid_create(operation, function, launch);
     else
         findings_record->unchecked_launches++;
@@ -214,10 +193,11 @@ __attribute__((destructor)) static void detach(void)
 bool check_attach(Diagnostic *why)
 {
     static const Tool checker = {
+        .marks = PTX_MARKS_OF_MEMORY,
         .take_pages = objects_take_pages,
         .allocated = objects_allocated,
         .freed = objects_freed,
-        .observes = observes,
+        .observes = findings_observes,
         .launching = launching,
         .transferring = transferring,
         .task_submitting = tasks_submitting,
@@ -241,14 +221,12 @@ bool check_attach(Diagnostic *why)
         .kernel_failed = kernel_failed,
         .host_access = host_access,
     };
-    const char *folder = getenv(RECORD_FOLDER_VARIABLE),
-               *patterns = getenv(RECORD_KERNELS_VARIABLE);
-    if (!folder)
+    const char *folder = getenv(RECORD_FOLDER_VARIABLE);
+    if (!folder || tool)
         return true;
     if (!findings_open(folder, why))
         return false;
     findings_record->watched_host = tool_watches_host;
-    kernel_patterns = patterns ? strdup(patterns) : NULL;
     process = getpid();
     settings.threads = 1;
     tool = &checker;

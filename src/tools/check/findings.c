@@ -1,6 +1,7 @@
 /* The record is a sparse file, so its room for findings costs nothing until it is used. */
 #include "tools/check/findings.h"
 
+#include "support/demangle.h"
 #include "support/file.h"
 #include "tools/check/map.h"
 #include "tools/check/python.h"
@@ -9,6 +10,7 @@
 #include <errno.h>
 #include <execinfo.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <link.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -30,6 +32,7 @@ Record *findings_record;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static unsigned long wanted = ULONG_MAX;
+static char *kernel_patterns;
 static Map findings, texts, stacks;
 
 bool findings_open(const char *folder, Diagnostic *why)
@@ -54,12 +57,61 @@ bool findings_open(const char *folder, Diagnostic *why)
      */
     if (python_find())
         wanted &= ~(1UL << KIND_LEAK);
+    const char *patterns = getenv(RECORD_KERNELS_VARIABLE);
+    kernel_patterns = patterns ? strdup(patterns) : NULL;
     return true;
 }
 
 bool findings_wants(Kind kind)
 {
     return wanted >> kind & 1;
+}
+
+/* Without its result, parameters and template arguments; a local variable, without its function. */
+const char *findings_short_name(const char *name, char *text, size_t size)
+{
+    static const char anonymous[] = "(anonymous namespace)::";
+    char *readable = demangle(name);
+    size_t length = 0;
+    int depth = 0;
+    for (const char *at = readable ? readable : name; *at; at++) {
+        if (strncmp(at, anonymous, strlen(anonymous)) == 0) {
+            at += strlen(anonymous) - 1;
+        } else if (*at == '(' || *at == '<') {
+            depth++;
+        } else if (*at == ')' || *at == '>') {
+            if (!--depth && strncmp(at, ")::", 3) == 0) {
+                length = 0;
+                at += 2;
+            }
+        } else if (!depth && *at == ' ') {
+            length = 0;
+        } else if (!depth && length + 1 < size) {
+            text[length++] = *at;
+        }
+    }
+    text[length] = 0;
+    free(readable);
+    return text;
+}
+
+/* A pattern may match the kernel's name with or without its parameters. */
+bool findings_observes(const Function *function)
+{
+    if (!kernel_patterns)
+        return true;
+    char name[RECORD_NAME], pattern[RECORD_NAME];
+    findings_short_name(function->name, name, sizeof name);
+    for (const char *at = kernel_patterns; *at; at += *at == '\n') {
+        size_t length = strcspn(at, "\n");
+        snprintf(pattern, sizeof pattern, "%.*s", (int)length, at);
+        const char *scope = strrchr(name, ':');
+        if (!fnmatch(pattern, name, 0) || !fnmatch(pattern, function->name, 0) ||
+            (scope && !fnmatch(pattern, scope + 1, 0)))
+            return true;
+        at += length;
+    }
+    return false;
 }
 
 void findings_lock(void)

@@ -2,6 +2,7 @@
 #ifndef HEDDLE_TOOLS_CHECK_FINDINGS_H
 #define HEDDLE_TOOLS_CHECK_FINDINGS_H
 
+#include "device/module.h"
 #include "support/diagnostic.h"
 #include "tools/check/record.h"
 
@@ -13,6 +14,8 @@ extern Record *findings_record;
 
 bool findings_open(const char *folder, Diagnostic *why);
 bool findings_wants(Kind kind);
+bool findings_observes(const Function *function);
+const char *findings_short_name(const char *name, char *text, size_t size);
 
 /* It may be taken again by its holder. The device's own locks are never taken inside it. */
 void findings_lock(void);

@@ -144,7 +144,7 @@ static void study_module(Grid *grid, const Module *module)
         Object *object = objects_near(module->symbols[i]);
         char name[RECORD_NAME];
         if (object && !object->name) {
-            object->name = findings_keep(grid_short_name(variable->name, name, sizeof name));
+            object->name = findings_keep(findings_short_name(variable->name, name, sizeof name));
             object->is_constant = variable->space == IR_SPACE_CONSTANT;
         }
         if (!object || strcmp(variable->name, IR_MARKS_TABLE) != 0 || grid->entries.count)
@@ -241,7 +241,7 @@ void grid_report_failure(const char *kernel, const char *cause)
     failure_is_explained = false;
     if (!finding)
         return;
-    findings_say(finding, "kernel %s fails: %s.", grid_short_name(kernel, name, sizeof name),
+    findings_say(finding, "kernel %s fails: %s.", findings_short_name(kernel, name, sizeof name),
                  cause);
     findings_place(finding, "Launched", NULL, NULL, running ? running->stack : NULL);
     findings_publish(finding, "Mend that first: after it, every CUDA call fails.");

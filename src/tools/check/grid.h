@@ -221,7 +221,6 @@ void grid_explain_failure(void); /* the fault that is about to end the kernel ha
 RecordFinding *grid_report(const Grid *grid, Kind kind, uint64_t key, uint64_t count);
 void grid_publish(RecordFinding *finding, const char *cure);
 uint64_t grid_step_key(const InterpStep *step);
-const char *grid_short_name(const char *name, char *text, size_t size);
 const char *grid_stack(const Grid *grid, const InterpStep *step); /* needs the lock */
 bool grid_is_library(const Grid *grid, const InterpStep *step);
 const char *grid_variable_name(const Grid *grid, uint32_t entry, char text[OBJECT_TEXT]);

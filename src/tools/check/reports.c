@@ -3,7 +3,6 @@
 
 #include "device/guard.h"
 #include "ir/marks.h"
-#include "support/demangle.h"
 #include "support/library_path.h"
 
 #include <stdlib.h>
@@ -33,34 +32,6 @@ void grid_publish(RecordFinding *finding, const char *cure)
 uint64_t grid_step_key(const InterpStep *step)
 {
     return step ? (uint64_t)step->value->location.ptx_line << 16 | step->op : 0;
-}
-
-/* Without its result, parameters and template arguments; a local variable, without its function. */
-const char *grid_short_name(const char *name, char *text, size_t size)
-{
-    static const char anonymous[] = "(anonymous namespace)::";
-    char *readable = demangle(name);
-    size_t length = 0;
-    int depth = 0;
-    for (const char *at = readable ? readable : name; *at; at++) {
-        if (strncmp(at, anonymous, strlen(anonymous)) == 0) {
-            at += strlen(anonymous) - 1;
-        } else if (*at == '(' || *at == '<') {
-            depth++;
-        } else if (*at == ')' || *at == '>') {
-            if (!--depth && strncmp(at, ")::", 3) == 0) {
-                length = 0;
-                at += 2;
-            }
-        } else if (!depth && *at == ' ') {
-            length = 0;
-        } else if (!depth && length + 1 < size) {
-            text[length++] = *at;
-        }
-    }
-    text[length] = 0;
-    free(readable);
-    return text;
 }
 
 static const char *entry_of(const Grid *grid, uint32_t entry)
@@ -102,7 +73,7 @@ static void append_stack(const Grid *grid, const InterpStep *step, char text[STA
         snprintf(text + length, STACK_TEXT - length, "%s", strchr(entry, '\n') + 1);
     else if (file && !library_path_is(file))
         snprintf(text + length, STACK_TEXT - length, "%s\t%u\t%s\n", file, location.line,
-                 grid_short_name(function_of(grid, step)->name, name, sizeof name));
+                 findings_short_name(function_of(grid, step)->name, name, sizeof name));
     char *end = strrchr(text, '\n');
     *(end ? end + 1 : text) = 0;
 }
@@ -179,7 +150,7 @@ void grid_add_declaration(RecordFinding *finding, const Grid *grid, InterpTag me
         findings_place(finding, "Declared", NULL, strchr(entry, '\n') + 1, NULL);
     } else if (memory.id == TAG_SHARED && memory.detail != TAG_WHOLE) {
         snprintf(search, sizeof search, "?%s\n",
-                 grid_short_name(variable_of(grid, memory)->name, name, sizeof name));
+                 findings_short_name(variable_of(grid, memory)->name, name, sizeof name));
         findings_place(finding, "Declared", NULL, search, NULL);
     }
 }
@@ -213,7 +184,7 @@ const char *grid_describe(const Grid *grid, InterpTag memory, char text[OBJECT_T
     else
         snprintf(text, OBJECT_TEXT, "the %s '%.200s'",
                  variable_of(grid, memory)->is_dynamic ? "dynamic shared array" : "shared variable",
-                 grid_short_name(variable_of(grid, memory)->name, name, sizeof name));
+                 findings_short_name(variable_of(grid, memory)->name, name, sizeof name));
     return text;
 }
 

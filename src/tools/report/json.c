@@ -83,7 +83,7 @@ static json_t *finding_of(Report *report, const Finding *finding)
     return object;
 }
 
-bool report_write_json(Report *report, FILE *out)
+json_t *report_json(Report *report)
 {
     json_t *findings = json_array(), *notes = json_array(), *unseen = json_object();
     for (uint32_t i = 0; i < report->findings.count; i++) {
@@ -94,12 +94,9 @@ bool report_write_json(Report *report, FILE *out)
         if (report_unseen(report, kind))
             json_object_set_new(unseen, report_kinds[kind].text,
                                 json_string(report_unseen(report, kind)));
-    json_t *root =
-        json_pack("{s:i, s:o, s:o, s:i, s:o, s:I, s:I, s:i}", "version", JSON_VERSION, "findings",
-                  findings, "notes", notes, "suppressed", (int)report->suppressed, "unseen", unseen,
-                  "launches", (json_int_t)report->launches, "unchecked_launches",
-                  (json_int_t)report->unchecked_launches, "status", report->status);
-    bool is_written = root && json_dumpf(root, out, JSON_INDENT(2)) == 0 && fputc('\n', out) != EOF;
-    json_decref(root);
-    return is_written;
+    return json_pack("{s:i, s:o, s:o, s:i, s:o, s:I, s:I, s:i}", "version", JSON_VERSION,
+                     "findings", findings, "notes", notes, "suppressed", (int)report->suppressed,
+                     "unseen", unseen, "launches", (json_int_t)report->launches,
+                     "unchecked_launches", (json_int_t)report->unchecked_launches, "status",
+                     report->status);
 }

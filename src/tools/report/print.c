@@ -12,7 +12,6 @@ enum { WIDTH = 100, MOST_CALLERS = 8 };
 typedef struct {
     Report *report;
     FILE *out;
-    const char *folder; /* the current one, with its slash */
     bool has_colour;
 } Printer;
 
@@ -22,12 +21,20 @@ static const char *bold(const Printer *printer, const char *text)
                                : text;
 }
 
+const char *report_where(Arena *arena, const Frame *frame)
+{
+    char current[PATH_MAX];
+    const char *folder =
+        arena_format(arena, "%s/", getcwd(current, sizeof current) ? current : ".");
+    const char *file = frame->file;
+    file += word_starts_with(file, folder) ? strlen(folder) : 0;
+    file += word_starts_with(file, "./") ? 2 : 0;
+    return frame->line ? arena_format(arena, "%s:%u", file, frame->line) : file;
+}
+
 static const char *where(const Printer *printer, const Frame *frame)
 {
-    const char *file = frame->file;
-    file += word_starts_with(file, printer->folder) ? strlen(printer->folder) : 0;
-    file += word_starts_with(file, "./") ? 2 : 0;
-    return frame->line ? arena_format(printer->report->arena, "%s:%u", file, frame->line) : file;
+    return report_where(printer->report->arena, frame);
 }
 
 static void print_wrapped(const Printer *printer, const char *text)
@@ -200,8 +207,9 @@ static const char *plural(uint64_t count, const char *ending)
     return count == 1 ? "" : ending;
 }
 
-static void print_summary(const Report *report, FILE *out)
+void report_print_summary(const Report *report, FILE *out)
 {
+    print_unseen(report, out);
     if (report->overflowed)
         fprintf(out, "heddle: findings after the first %d were left out\n", RECORD_FINDINGS);
     if (report->status)
@@ -225,16 +233,9 @@ static void print_summary(const Report *report, FILE *out)
     fputc('\n', out);
 }
 
-void report_print(Report *report, FILE *out)
+void report_print_findings(Report *report, FILE *out)
 {
-    char folder[PATH_MAX];
-    Printer printer = {
-        report, out,
-        arena_format(report->arena, "%s/", getcwd(folder, sizeof folder) ? folder : "."),
-        isatty(fileno(out)) && !getenv("NO_COLOR")};
-    print_findings(&printer);
+    print_findings(&(Printer){report, out, isatty(fileno(out)) && !getenv("NO_COLOR")});
     if (report->findings.count)
         fputc('\n', out);
-    print_unseen(report, out);
-    print_summary(report, out);
 }

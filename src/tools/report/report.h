@@ -82,9 +82,11 @@ bool report_read_suppressions(Arena *arena, const char *path, SuppressionList *l
 bool report_is_suppressed(Arena *arena, const SuppressionList *list, const Finding *finding);
 
 /* print.c and json.c */
-void report_print(Report *report, FILE *out);
+void report_print_findings(Report *report, FILE *out);
+void report_print_summary(const Report *report, FILE *out);
+const char *report_where(Arena *arena, const Frame *frame); /* FILE:LINE, from the current folder */
 const char *report_unseen(const Report *report, Kind kind); /* what of it was hidden, or NULL */
-bool report_write_json(Report *report, FILE *out);
+struct json_t *report_json(Report *report);
 struct json_t *report_json_text(Arena *arena, const char *text); /* of any bytes, or of NULL */
 
 #endif

@@ -24,7 +24,7 @@ static bool read_line(Arena *arena, char *line, SuppressionList *list, Diagnosti
     *gap = 0;
     Kind kind = report_kind_named(line);
     if (kind == KIND_COUNT && strcmp(line, "*") != 0)
-        return diagnostic_set(why, "'%.40s' is no kind of finding; see heddle check --help", line);
+        return diagnostic_set(why, "'%.40s' is no kind of finding; see --help", line);
     if (!*pattern)
         return diagnostic_set(why, "after the kind, name a function, a FILE or a FILE:LINE");
     LIST_PUSH(arena, *list, (Suppression){kind, arena_format(arena, "%s", pattern)});
