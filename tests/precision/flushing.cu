@@ -14,7 +14,7 @@ __global__ void fast(volatile float *out, volatile int *whole, float tiny)
     *whole = zero > 0;                         // <- unstable-branch
     *out = fabsf(zero) > 1e-3f ? x / zero : x; // <- full
     *out = fminf(fabsf(zero), 1) + 1;          // <- full
-    *whole = isinf(3 * x / zero);                  // <- unstable-division ?unstable-branch
+    *whole = isinf(3 * x / zero);              // <- unstable-division ?unstable-branch
 }
 
 int main()

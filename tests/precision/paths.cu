@@ -20,7 +20,7 @@ __global__ void make(double *out, float *narrow, double x)
 __global__ void through_shared(double *out, double x)
 {
     __shared__ double tile[64];
-    tile[threadIdx.x] = threadIdx.x < 32 ? worn(x) : x * x;
+    tile[threadIdx.x] = threadIdx.x < 32 ? worn(x) : x * x; // <- ?note
     __syncthreads();
     if (threadIdx.x >= 32)
         out[threadIdx.x] = tile[63 - threadIdx.x]; // <- 7..9
@@ -30,7 +30,7 @@ __global__ void through_shared(double *out, double x)
 
 __global__ void through_shuffle(double *out, double x)
 {
-    double other = __shfl_xor_sync(~0u, threadIdx.x % 2 ? worn(x) : x * x, 1);
+    double other = __shfl_xor_sync(~0u, threadIdx.x % 2 ? worn(x) : x * x, 1); // <- ?note
     if (threadIdx.x % 2)
         out[threadIdx.x] = 2 * other; // <- 15..15
     else
@@ -88,7 +88,7 @@ __global__ void through_atomics(double *totals, float *most, double x)
 
 __global__ void through_exchange(unsigned long long *total, double x)
 {
-    for (unsigned long long seen = *total, before = ~seen; seen != before;) {
+    for (unsigned long long seen = *total, before = ~seen; seen != before;) { // <- ?note
         before = seen;
         double sum = __longlong_as_double(before) + worn(x);
         seen = atomicCAS(total, before, __double_as_longlong(sum)); // <- 7..10
@@ -102,6 +102,15 @@ __global__ void through_vectors(float4 *out, const float4 *in)
     __pipeline_commit();
     __pipeline_wait_prior(0);
     *out = make_float4(-staged.w, staged.z, fabsf(staged.y), copysignf(staged.x, -1)); // <- 3..5
+}
+
+// Of many equal numbers, each sample's largest is the same one.
+__global__ void through_maximum(float *out, const float *in, int count)
+{
+    float most = 0;
+    for (int i = 0; i < count; i++)
+        most = fmaxf(most, in[i]);
+    *out = most; // <- 3..5
 }
 
 __global__ void through_bytes(double *out, const char *from, char *to, int size)
@@ -183,6 +192,7 @@ int main()
     through_exchange<<<1, 40>>>((unsigned long long *)totals + 2, x);
     print("atomics", totals);
     through_vectors<<<1, 1>>>((float4 *)other, (float4 *)narrow);
+    through_maximum<<<1, 1>>>(other, narrow, 32);
     through_bytes<<<1, 1>>>(out, (char *)made, on_device<char>(8), 8);
 
     cudaResourceDesc resource = {cudaResourceTypeLinear};

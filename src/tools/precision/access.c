@@ -69,15 +69,14 @@ static uint64_t combine(const InterpGroup *group, Word old, Word first, Word sec
     IrAtomic atomic = group->step->value->access.atomic;
     unsigned width = group->step->bits;
     uint64_t bits = ir_eval_atomic(atomic, width, old.bits, first.bits, second.bits);
-    if (atomic == IR_ATOMIC_CAS) {
-        *result = *(old.bits == first.bits ? second : old).samples;
+    if (atomic == IR_ATOMIC_CAS)
+        first = old.bits == first.bits ? second : old;
+    /* The ordinary values decide which one stays, as they do in a branch. */
+    if (atomic >= IR_ATOMIC_EXCHANGE || (atomic >= IR_ATOMIC_MIN_S && atomic <= IR_ATOMIC_MAX_U)) {
+        *result = *(bits == first.bits ? first : old).samples;
         return bits;
     }
-    result->causes =
-        first.samples->causes | (atomic == IR_ATOMIC_EXCHANGE ? 0 : old.samples->causes);
-    result->layout = 0;
-    if (atomic == IR_ATOMIC_EXCHANGE || (atomic >= IR_ATOMIC_MIN_S && atomic <= IR_ATOMIC_MAX_U))
-        result->layout = (bits == first.bits ? first : old).samples->layout;
+    *result = (Samples){.causes = first.samples->causes | old.samples->causes};
     for (unsigned i = 0; i < SAMPLES; i++)
         result->changes[i] =
             bits ^ ir_eval_atomic(atomic, width, old.bits ^ old.samples->changes[i],

@@ -113,10 +113,21 @@ static void inherit_causes(const Case *in)
     in->result->causes = causes && samples_spread(in->result) >> UNCERTAIN_BITS ? causes : 0;
 }
 
+/* Among many equal numbers each sample finds the same extreme, but that does not make it exact. */
+static void keep_doubt(const Case *in)
+{
+    for (unsigned i = 0; i < 2; i++)
+        if (in->operands[i].bits == in->bits && !samples_spread(in->result))
+            memcpy(in->result->changes, in->operands[i].samples->changes,
+                   sizeof in->result->changes);
+}
+
 static void apply(const Case *in)
 {
     samples_compute(&in->site->operation, in->operands, in->bits,
                     samples_draw(&block_of(in->group->machine)->random), in->result);
+    if (in->site->operation.op == IR_FMIN || in->site->operation.op == IR_FMAX)
+        keep_doubt(in);
     inherit_causes(in);
     if (!in->site->is_quiet)
         check(in);
