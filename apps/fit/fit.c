@@ -5,7 +5,7 @@
 #include "fit/minos.h"
 #include "fit/random.h"
 
-enum { START_TRIALS = 400, RETRIES = 4, MINOS_RESTARTS = 3 };
+enum { START_TRIALS = 400, RETRIES = 6, MINOS_RESTARTS = 3 };
 
 static double clamp(const Model *model, int index, double value)
 {
@@ -111,13 +111,19 @@ static void retry(Fit *fit, const Point *start)
         for (int i = 0; i < model->free_count; i++) {
             double *value = &point.values.at[i];
             double jump = (2 * random_uniform(&random) - 1) * count * start->reach.at[i];
+            double span = model->high.at[i] - model->low.at[i];
+            bool is_lost = fit->estimates[i].is_undetermined || fit->estimates[i].limit;
+            if (is_lost && count % 2 == 0 && isfinite(span))
+                jump = model->low.at[i] + span * random_uniform(&random) - *value;
             *value += 0.5 * (clamp(model, i, *value + jump) - *value);
         }
         if (likelihood->calls >= likelihood->most_calls || !likelihood_evaluate(likelihood, &point))
             continue;
         Fit other = *fit;
         minimise(&other, &point);
-        if (other.search.point.nll < fit->search.point.nll - 10 * FIT_MOST_EDM)
+        double gain = fit->search.point.nll - other.search.point.nll;
+        bool settles = fit->status == FIT_NOT_CONVERGED && other.status == FIT_CONVERGED;
+        if (gain > (settles ? -10 : 10) * FIT_MOST_EDM)
             *fit = other;
     }
 }
