@@ -6,8 +6,10 @@ The model is that of bench/fit. A time covers Migrad and Hesse, after a small fi
 import importlib
 import json
 import math
+import re
 import sys
 import time
+from pathlib import Path
 from typing import Any
 
 # Imported by name, since the type checker runs where these are not installed.
@@ -42,8 +44,17 @@ def fit_by_iminuit(events: Any) -> dict[str, Any]:
     }
 
 
+def loaded_back_end() -> str:
+    maps = Path("/proc/self/maps").read_text()
+    return "+".join(sorted(set(re.findall(r"libRooBatchCompute_(\w+)", maps))))
+
+
 def fit_by_roofit(events: Any) -> dict[str, Any]:
     root = importlib.import_module("ROOT")
+    # Left to itself, conda-forge's build takes its generic code even where there is AVX2.
+    flags = Path("/proc/cpuinfo").read_text().split()
+    widest = "avx512" if "avx512vl" in flags else "avx2" if "avx2" in flags else "auto"
+    root.gEnv.SetValue("RooFit.BatchCompute", widest)
     root.RooMsgService.instance().setGlobalKillBelow(root.RooFit.FATAL)
     space = root.RooWorkspace()
     for name, values in {"x": (LOW, HIGH), **PARAMETERS}.items():
@@ -57,7 +68,7 @@ def fit_by_roofit(events: Any) -> dict[str, Any]:
     statuses = [minimiser.migrad(), minimiser.hesse()]
     return {
         "fit_seconds": time.perf_counter() - start,
-        "version": f"{root.__version__}, {root.RooBatchCompute.cpuArchitectureName()}",
+        "version": f"{root.__version__}, {loaded_back_end()}",
         "converged": not any(statuses),
         "calls": minimiser.evalCounter(),
         "parameters": {

@@ -26,7 +26,8 @@ static json_t *time_fits(size_t count)
            minos_seconds = INFINITY;
     double share = rate * sizeof(double) / device_copy_bandwidth(count * sizeof(double));
     const Fit *fit = &trial->fit;
-    for (double spent = 0; spent < 0.5; spent += fit->seconds + fit->minos_seconds) {
+    double began = app_seconds();
+    for (int round = 0; round < 2 || app_seconds() < began + 0.5; round++) {
         if (trial_fit(trial)->status != FIT_CONVERGED)
             app_fail("the fit of %zu events failed", count);
         seconds = fmin(seconds, fit->seconds);
