@@ -1,0 +1,143 @@
+/* cuRAND's host API: generators that fill arrays. curand_kernel.h has the API for kernels. */
+#ifndef CURAND_H_
+#define CURAND_H_
+
+#include "cuda_runtime.h"
+
+#define CURAND_VER_MAJOR 10
+#define CURAND_VER_MINOR 3
+#define CURAND_VER_PATCH 4
+#define CURAND_VER_BUILD 0
+#define CURAND_VERSION (CURAND_VER_MAJOR * 1000 + CURAND_VER_MINOR * 100 + CURAND_VER_PATCH)
+
+#ifndef CURANDAPI
+#define CURANDAPI
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef enum curandStatus {
+    CURAND_STATUS_SUCCESS = 0,
+    CURAND_STATUS_VERSION_MISMATCH = 100,
+    CURAND_STATUS_NOT_INITIALIZED,
+    CURAND_STATUS_ALLOCATION_FAILED,
+    CURAND_STATUS_TYPE_ERROR,
+    CURAND_STATUS_OUT_OF_RANGE,
+    CURAND_STATUS_LENGTH_NOT_MULTIPLE,
+    CURAND_STATUS_DOUBLE_PRECISION_REQUIRED,
+    CURAND_STATUS_LAUNCH_FAILURE = 201,
+    CURAND_STATUS_PREEXISTING_FAILURE,
+    CURAND_STATUS_INITIALIZATION_FAILED,
+    CURAND_STATUS_ARCH_MISMATCH,
+    CURAND_STATUS_INTERNAL_ERROR = 999
+} curandStatus_t;
+
+typedef enum curandRngType {
+    CURAND_RNG_TEST = 0,
+    CURAND_RNG_PSEUDO_DEFAULT = 100,
+    CURAND_RNG_PSEUDO_XORWOW,
+    CURAND_RNG_PSEUDO_MRG32K3A = 121,
+    CURAND_RNG_PSEUDO_MTGP32 = 141,
+    CURAND_RNG_PSEUDO_MT19937,
+    CURAND_RNG_PSEUDO_PHILOX4_32_10 = 161,
+    CURAND_RNG_QUASI_DEFAULT = 200,
+    CURAND_RNG_QUASI_SOBOL32,
+    CURAND_RNG_QUASI_SCRAMBLED_SOBOL32,
+    CURAND_RNG_QUASI_SOBOL64,
+    CURAND_RNG_QUASI_SCRAMBLED_SOBOL64
+} curandRngType_t;
+
+typedef enum curandOrdering {
+    CURAND_ORDERING_PSEUDO_BEST = 100,
+    CURAND_ORDERING_PSEUDO_DEFAULT,
+    CURAND_ORDERING_PSEUDO_SEEDED,
+    CURAND_ORDERING_PSEUDO_LEGACY,
+    CURAND_ORDERING_PSEUDO_DYNAMIC,
+    CURAND_ORDERING_QUASI_DEFAULT = 201
+} curandOrdering_t;
+
+typedef enum curandDirectionVectorSet {
+    CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+    CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6,
+    CURAND_DIRECTION_VECTORS_64_JOEKUO6,
+    CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6
+} curandDirectionVectorSet_t;
+
+typedef unsigned int curandDirectionVectors32_t[32];
+typedef unsigned long long curandDirectionVectors64_t[64];
+typedef struct curandGenerator_st *curandGenerator_t;
+typedef struct curandDiscreteDistribution_st *curandDiscreteDistribution_t;
+
+curandStatus_t curandGetVersion(int *version);
+curandStatus_t curandGetProperty(libraryPropertyType type, int *value);
+
+curandStatus_t curandCreateGenerator(curandGenerator_t *generator, curandRngType_t type);
+curandStatus_t curandCreateGeneratorHost(curandGenerator_t *generator, curandRngType_t type);
+curandStatus_t curandDestroyGenerator(curandGenerator_t generator);
+curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream);
+
+/* Each of these starts the sequence again. */
+curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
+                                                  unsigned long long seed);
+curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset);
+curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generator, curandOrdering_t order);
+curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator,
+                                                       unsigned int dimensions);
+curandStatus_t curandGenerateSeeds(curandGenerator_t generator);
+
+curandStatus_t curandGenerate(curandGenerator_t generator, unsigned int *output, size_t count);
+curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long long *output,
+                                      size_t count);
+curandStatus_t curandGenerateUniform(curandGenerator_t generator, float *output, size_t count);
+curandStatus_t curandGenerateUniformDouble(curandGenerator_t generator, double *output,
+                                           size_t count);
+curandStatus_t curandGenerateNormal(curandGenerator_t generator, float *output, size_t count,
+                                    float mean, float deviation);
+curandStatus_t curandGenerateNormalDouble(curandGenerator_t generator, double *output, size_t count,
+                                          double mean, double deviation);
+curandStatus_t curandGenerateLogNormal(curandGenerator_t generator, float *output, size_t count,
+                                       float mean, float deviation);
+curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t generator, double *output,
+                                             size_t count, double mean, double deviation);
+curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned int *output,
+                                     size_t count, double lambda);
+
+/* Each gives an array in the host's memory, with an entry for each of 20,000 dimensions. */
+curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t *vectors[],
+                                           curandDirectionVectorSet_t set);
+curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t *vectors[],
+                                           curandDirectionVectorSet_t set);
+curandStatus_t curandGetScrambleConstants32(unsigned int **constants);
+curandStatus_t curandGetScrambleConstants64(unsigned long long **constants);
+
+#pragma GCC visibility pop
+
+/*
+ * For curand_discrete. The handle is the bits of lambda. These two are not the library's, since on
+ * a GPU that is NVIDIA's, whose tables our curand_discrete cannot read.
+ */
+static __inline__ __attribute__((unused)) curandStatus_t
+curandCreatePoissonDistribution(double lambda, curandDiscreteDistribution_t *distribution)
+{
+    if (!distribution)
+        return CURAND_STATUS_NOT_INITIALIZED;
+    if (!(lambda > 0 && lambda <= 400000))
+        return CURAND_STATUS_OUT_OF_RANGE;
+    __builtin_memcpy(distribution, &lambda, sizeof lambda);
+    return CURAND_STATUS_SUCCESS;
+}
+
+static __inline__ __attribute__((unused)) curandStatus_t
+curandDestroyDistribution(curandDiscreteDistribution_t distribution)
+{
+    return distribution ? CURAND_STATUS_SUCCESS : CURAND_STATUS_NOT_INITIALIZED;
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

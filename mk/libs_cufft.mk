@@ -1,0 +1,19 @@
+# cuFFT. pocketfft fixes its vector width when it is compiled, so it has a library of its own, and
+# on x86-64 a second one for AVX2, which the dynamic loader takes where the CPU allows.
+FFT_LINES := $(TOOLKIT)/lib64/libheddle_fft_lines.so
+FFT_LINES_WIDE := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)), \
+	$(TOOLKIT)/lib64/glibc-hwcaps/x86-64-v3/$(notdir $(FFT_LINES)))
+
+$(FFT_LINES_WIDE): FFT_TARGET := -march=x86-64-v3
+$(FFT_LINES) $(FFT_LINES_WIDE): src/libs/cufft/lines.cpp src/libs/cufft/lines.h
+	@mkdir -p $(@D)
+	@echo c++ $< $(FFT_TARGET)
+	@$(CXX) -std=c++17 -O2 $(FFT_TARGET) -Isrc -Wall -Wextra -Werror -fPIC -fvisibility=hidden \
+		-shared $< -o $@ -Wl,-soname,$(@F),-z,nodelete
+
+$(eval $(call cuda_library,cufft,src/libs/cufft,11 12,16,7,))
+$(TOOLKIT)/lib64/libheddle_cufft_cpu.so: $(FFT_LINES)
+libcufft: $(FFT_LINES_WIDE)
+
+# Roots of unity are finite, so their products need no care for infinities.
+$(BUILD)/obj/src/libs/cufft/pass.o: private CFLAGS += -fcx-limited-range
