@@ -26,6 +26,7 @@ static uint8_t *classify(const IrFunction *function)
                     kind =
                         kinds[value->operands[i]->id] > kind ? kinds[value->operands[i]->id] : kind;
                 if (value->op == IR_ARGUMENT ||
+                    (value->op == IR_LOAD && value->access.space == IR_SPACE_LOCAL) ||
                     (kind && (ir_op_is(value->op, OP_FLOAT) || ir_op_is(value->op, OP_READS))))
                     kind = DATA;
                 changed |= kind != kinds[value->id];
