@@ -10,6 +10,8 @@
 
 enum {
     BLOCK = 64,
+    FEW_COMPONENTS = 6, /* most models fit in arrays this small */
+    FEW_SLOTS = 24,
     FOLD = 32,
     HOST_FOLDS = 256,
     GPU_THREADS = 1 << 17,
@@ -32,10 +34,11 @@ static __device__ void multiply(Product *product, double factor)
 }
 
 /* Row 0 of the results gets the logarithms, and the others get the slots. */
+template <int COMPONENTS, int SLOTS>
 static __global__ void sum_events(const Density density, const double *__restrict__ values,
                                   int count, int trips, double *__restrict__ results)
 {
-    double sums[MOST_SLOTS], terms[MOST_SLOTS], scales[MOST_COMPONENTS], tops = 0;
+    double sums[SLOTS], terms[SLOTS], scales[COMPONENTS], tops = 0;
     Product product = {1, 0};
     for (int slot = 0; slot < density.slots; slot++)
         sums[slot] = 0;
@@ -133,8 +136,11 @@ double events_sum(Events *events, const Density *density, double *slot_sums)
     int rows = 1 + density->slots, width = events->threads;
     reserve(&events->sums, &events->sums_room, (size_t)rows * (width + width / 2));
     double *from = events->sums;
-    sum_events<<<width / BLOCK, BLOCK>>>(*density, events->values, (int)events->count,
-                                         events->trips, from);
+    bool is_small = density->count <= FEW_COMPONENTS && density->slots <= FEW_SLOTS;
+    auto kernel =
+        is_small ? sum_events<FEW_COMPONENTS, FEW_SLOTS> : sum_events<MOST_COMPONENTS, MOST_SLOTS>;
+    kernel<<<width / BLOCK, BLOCK>>>(*density, events->values, (int)events->count, events->trips,
+                                     from);
     while (width > HOST_FOLDS) {
         int blocks = groups(width, FOLD * BLOCK);
         double *to = from + (size_t)rows * width;

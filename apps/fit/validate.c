@@ -35,6 +35,10 @@ static const ShapeCase shape_cases[] = {
      0.0270287187408, 0.0560877062154},
     {"Polynomial", "Polynomial(x[0,8], {a[0.5,-1,1], b[0.75,-1,1]})", 2.25 / 152, 22.25 / 152},
     {"Bernstein", "Bernstein(x[0,8], {1, a[3,0,9], b[2,0,9]})", 93.0 / 1024, 149.0 / 1024},
+    {"Seven shapes",
+     "SUM(f[0.25,0,1] * Chebychev(x[0,8], {a[0.5,-1,1]}), 0.1 * Uniform(x), 0.1 * Uniform(x), 0.1 "
+     "* Uniform(x), 0.1 * Uniform(x), 0.1 * Uniform(x), Uniform(x))",
+     29.0 / 256, 33.0 / 256},
 };
 
 static const char signal_and_background[] =

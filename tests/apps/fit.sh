@@ -33,7 +33,7 @@ fit_nll() {
 
 test_fit_validates() {
     fit validate --quick >output
-    grep -q '^66 passed, 0 failed' output
+    grep -q '^69 passed, 0 failed' output
 }
 
 test_fit_reports_an_exact_case() {
