@@ -5,8 +5,8 @@ $(eval $(call cuda_library,cublas,src/libs/cublas,12 13,15,1,$(BLAS_LINK)))
 $(BUILD)/cuda/lib64/libheddle_cublas_cpu.so: $(BLAS_OBJ)_entries.o \
 	$(BUILD)/obj/src/support/machine_family.o
 
-$(BUILD)/obj/src/libs/cublas/types.o $(BUILD)/obj/src/libs/cublas/compute.o: \
-	HEDDLE_CFLAGS += -ftree-vectorize -fno-trapping-math
+$(BUILD)/obj/src/libs/cublas/types.o $(BUILD)/obj/src/libs/cublas/loops.o: \
+	CFLAGS += -O3 -fno-trapping-math
 
 $(BLAS_OBJ)_entries.c: $(addprefix src/libs/cublas/,entries.awk routines.def) \
 		$(wildcard include/cublas*.h include/heddle/blas/*)
@@ -23,3 +23,23 @@ $(BLAS_LT): $(BLAS_OBJ).o $(LIBS_FRONT)
 $(BUILD)/cuda/lib64/libcublasLt.so: | $(BUILD)/cuda/lib64/libheddle_cublas.so
 	ln -sf libheddle_cublas.so $@
 libcublas: $(BLAS_LT) $(BUILD)/cuda/lib64/libcublasLt.so
+
+link_with_cublas = $(CC) $(CFLAGS) $(filter %.o,$^) -o $@ -L$(RUNTIME_LIB) -lcublas -lcudart -lm $(1) \
+	-Wl,-rpath,'$(abspath $(RUNTIME_LIB))'
+
+$(BUILD)/obj/tests/cublas/%.o: CFLAGS += -O1
+$(BUILD)/tests/cublas/results: $(call objects,tests/cublas) | libcublas $(RUNTIME_LIBRARIES)
+	@mkdir -p $(@D)
+	$(call link_with_cublas,)
+
+TESTS += test-cublas
+test-cublas: all $(BUILD)/tests/cublas/results
+	tests/cublas/run $(BUILD)
+
+$(BUILD)/bench/cublas: $(BUILD)/obj/bench/cublas.o | libcublas $(RUNTIME_LIBRARIES)
+	@mkdir -p $(@D)
+	$(call link_with_cublas,-lopenblas)
+
+.PHONY: bench-cublas
+bench-cublas: $(BUILD)/bench/cublas
+	HEDDLE_DEVICE=cpu $<

@@ -170,6 +170,9 @@ static bool add_library(const Build *build, Words *command, const char *name)
             name = arena_string(build->arena, name, (size_t)(suffix - name));
         if (!find_library(build, build_toolkit_path(build, "lib64"), name))
             return false;
+        WORDS_ADD(build->arena, command, "-Wl,--push-state,--as-needed",
+                  arena_format(build->arena, "-l%s", name), "-Wl,--pop-state");
+        return true;
     }
     WORDS_ADD(build->arena, command, arena_format(build->arena, "-l%s", name));
     return true;

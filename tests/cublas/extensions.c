@@ -234,21 +234,21 @@ static void mixed_products(Mixture types, int m, int n, int k)
     type = types.scalar;
     Matrix alpha = scalar(1), beta = scalar(pick(2));
 #define TYPED(batch, of) (batch).items[0].data, of, (batch).ld
-    EQUAL(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, alpha.data, TYPED(a, types.in),
+    GIVES(cublasGemmEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, alpha.data, TYPED(a, types.in),
                        TYPED(b, types.in), beta.data, TYPED(c, types.out), types.compute,
                        CUBLAS_GEMM_DEFAULT),
-          0);
+          SUCCESS);
     multiply(1, a.items[0], b.items[0], beta.plain[0], c.items[0]);
     AGREES(c.items[0]);
-    EQUAL(cublasGemmStridedBatchedEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, alpha.data,
+    GIVES(cublasGemmStridedBatchedEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, alpha.data,
                                      TYPED(a, types.in), a.stride, TYPED(b, types.in), b.stride,
                                      beta.data, TYPED(c, types.out), c.stride, BATCH, types.compute,
                                      CUBLAS_GEMM_DEFAULT_TENSOR_OP),
-          0);
-    EQUAL(cublasGemmBatchedEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, alpha.data, a.pointers,
+          SUCCESS);
+    GIVES(cublasGemmBatchedEx(handle, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, alpha.data, a.pointers,
                               types.in, a.ld, b.pointers, types.in, b.ld, beta.data, c.pointers,
                               types.out, c.ld, BATCH, types.compute, CUBLAS_GEMM_DEFAULT),
-          0);
+          SUCCESS);
     EACH(i)
     {
         multiply(1, a.items[i], b.items[i], beta.plain[0], c.items[i]);
@@ -263,13 +263,13 @@ static void narrow_vectors(cudaDataType narrow, int n)
     Matrix x = vector(n, 2), y = vector(n, -1), product = scalar(0);
     type = CUDA_R_32F;
     Matrix alpha = scalar(-2);
-    EQUAL(cublasDotEx(handle, n, x.data, narrow, 2, y.data, narrow, -1, product.data, narrow,
+    GIVES(cublasDotEx(handle, n, x.data, narrow, 2, y.data, narrow, -1, product.data, narrow,
                       CUDA_R_32F),
-          0);
-    EQUAL(cublasAxpyEx(handle, n, alpha.data, CUDA_R_32F, x.data, narrow, 2, y.data, narrow, -1,
+          SUCCESS);
+    GIVES(cublasAxpyEx(handle, n, alpha.data, CUDA_R_32F, x.data, narrow, 2, y.data, narrow, -1,
                        CUDA_R_32F),
-          0);
-    EQUAL(cublasScalEx(handle, n, alpha.data, CUDA_R_32F, x.data, narrow, 2, CUDA_R_32F), 0);
+          SUCCESS);
+    GIVES(cublasScalEx(handle, n, alpha.data, CUDA_R_32F, x.data, narrow, 2, CUDA_R_32F), SUCCESS);
     multiply(1, with_op(x, CUBLAS_OP_N), y, 0, product);
     for (int i = 0; i < n; i++)
         *place(&y, 0, i) += *place(&x, 0, i) *= -2;
@@ -286,9 +286,9 @@ static void rounding_of_halves(void)
     for (size_t k = 0; k < sizeof factors / sizeof *factors; k++) {
         for (int i = 0; i < COUNT; i++)
             bits[i] = (uint16_t)i;
-        EQUAL(cublasScalEx(handle, COUNT, scalar(factors[k]).data, CUDA_R_32F, bits, CUDA_R_16F, 1,
+        GIVES(cublasScalEx(handle, COUNT, scalar(factors[k]).data, CUDA_R_32F, bits, CUDA_R_16F, 1,
                            CUDA_R_32F),
-              0);
+              SUCCESS);
         OK(cudaDeviceSynchronize());
         for (int i = 0; i < COUNT; i++) {
             union {
@@ -347,9 +347,9 @@ static void described_product(cublasLtEpilogue_t epilogue, bool by_rows, int m, 
     SET(EPILOGUE_AUX_POINTER, kept.data), SET(EPILOGUE_AUX_LD, kept_ld);
     cublasLtMatrixLayout_t layouts[] = {layout_of(&a, a_by_rows), layout_of(&b, by_rows),
                                         layout_of(&c, by_rows)};
-    EQUAL(cublasLtMatmul(light, product, &(float){0.25F}, a.data, layouts[0], b.data, layouts[1],
+    GIVES(cublasLtMatmul(light, product, &(float){0.25F}, a.data, layouts[0], b.data, layouts[1],
                          &(float){1}, c.data, layouts[2], d.data, layouts[2], NULL, NULL, 0, NULL),
-          0);
+          SUCCESS);
     AGREES(c);
     multiply(0.25, a, b, 1, c);
     for (int j = 0; j < n; j++)
@@ -389,10 +389,10 @@ void test_mixed_types(void)
         CUBLASLT_EPILOGUE_DGELU};
     for (size_t i = 0; i < sizeof mixtures / sizeof *mixtures; i++) {
         begin();
-        mixed_products(mixtures[i], i == 1 ? 200 : 12, i == 1 ? 132 : 8, 12);
+        mixed_products(mixtures[i], i == 1 ? 232 : 12, i == 1 ? 172 : 8, 12);
         narrow_vectors(i % 2 ? CUDA_R_16F : CUDA_R_16BF, 30);
         begin();
-        described_product(epilogues[i < 4 ? i : 0], i >= 4, i == 2 ? 200 : 12, i == 2 ? 132 : 8,
+        described_product(epilogues[i < 4 ? i : 0], i >= 4, i == 2 ? 232 : 12, i == 2 ? 172 : 8,
                           12);
     }
     begin();

@@ -1,21 +1,10 @@
 /* Errors in arguments, order in streams and graphs, and the interfaces beside the usual one. */
+#include "legacy.h"
 #include "matrices.h"
 
 #include <cublasXt.h>
 #include <math.h>
 #include <unistd.h>
-
-/* Unlike EQUAL it goes on, so that one run on a GPU shows every difference. */
-static int differences;
-#define GIVES(call, status) gives(call, CUBLAS_STATUS_##status, __LINE__)
-
-static void gives(cublasStatus_t status, cublasStatus_t wanted, int line)
-{
-    if (status != wanted)
-        fprintf(stderr, "interfaces.c:%d: %s, not %s\n", line, cublasGetStatusName(status),
-                cublasGetStatusName(wanted));
-    differences += status != wanted;
-}
 
 static void errors(void)
 {
@@ -135,8 +124,6 @@ static void on_the_host(void)
     EQUAL(cublasXtDestroy(xt), 0);
 }
 
-void test_legacy(void);
-
 void test_interfaces(void)
 {
     begin();
@@ -148,5 +135,4 @@ void test_interfaces(void)
     copies();
     on_the_host();
     test_legacy();
-    EQUAL(differences, 0);
 }

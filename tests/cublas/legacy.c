@@ -1,9 +1,9 @@
 /* cublas.h, which cannot share a file with cublas_v2.h. */
+#include "legacy.h"
+
 #include "../runtime/check.h"
 
 #include <cublas.h>
-
-void test_legacy(void);
 
 void test_legacy(void)
 {

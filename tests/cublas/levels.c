@@ -289,8 +289,8 @@ void test_level_3(void)
 {
     for (int i = 0; i < CASES; i++) {
         begin();
-        product(i < 2 ? 130 - (i * 60) : pick(20), i < 2 ? 101 : pick(20), i < 2 ? 45 : pick(20));
-        one_sided(i < 2 ? 8 : pick(8), i < 2 ? 4001 : pick(20));
-        rank_k(i < 2 ? 150 : pick(20), i < 2 ? 30 : pick(20), i % 2);
+        product(i < 2 ? 170 - (i * 60) : pick(20), i < 2 ? 161 : pick(20), i < 2 ? 45 : pick(20));
+        one_sided(i < 2 ? 8 : pick(8), i < 2 ? 6001 : pick(20));
+        rank_k(i < 2 ? 260 : pick(20), i < 2 ? 16 : pick(20), i % 2);
     }
 }

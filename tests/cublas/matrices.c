@@ -5,6 +5,7 @@
 
 cublasHandle_t handle;
 cudaDataType type;
+int failures;
 
 enum { MOST_MATRICES = 64, ROOM = 32 << 20 };
 static Number *plains[MOST_MATRICES];
@@ -168,6 +169,14 @@ void multiply(Number alpha, Matrix a, Matrix b, Number beta, Matrix c)
     free(sums);
 }
 
+void gives(cublasStatus_t status, cublasStatus_t wanted, const char *test, int line)
+{
+    if (status != wanted)
+        fprintf(stderr, "%s:%d: type %d, %s, not %s\n", test, line, type,
+                cublasGetStatusName(status), cublasGetStatusName(wanted));
+    failures += status != wanted;
+}
+
 void agrees(const Matrix *matrix, const char *test, int line)
 {
     OK(cudaDeviceSynchronize());
@@ -178,7 +187,8 @@ void agrees(const Matrix *matrix, const char *test, int line)
         fprintf(stderr, "%s:%d: type %d, %d x %d, element %zu is %g%+gi, not %g%+gi\n", test, line,
                 matrix->type, matrix->rows, matrix->columns, i, creal(got), cimag(got),
                 creal(wanted), cimag(wanted));
-        _Exit(1);
+        failures++;
+        return;
     }
 }
 
@@ -205,5 +215,5 @@ int main(int count, char **words)
             parts[i].run();
         }
     OK(cudaFree(room));
-    return cublasDestroy(handle);
+    return cublasDestroy(handle) || failures;
 }

@@ -30,6 +30,7 @@ typedef struct {
 } Matrix;
 
 extern cublasHandle_t handle;
+extern int failures;      /* tests go on after one, so that a run on a GPU shows every difference */
 extern cudaDataType type; /* of the matrices that are made next */
 
 /* Starts a case: frees the last one's matrices, and picks a pointer mode. */
@@ -37,7 +38,7 @@ void begin(void);
 int pick(int count);
 bool is_complex(void);
 
-Matrix make(Matrix shape);
+Matrix make(Matrix matrix);
 Matrix general(int rows, int columns, cublasOperation_t op); /* that size after `op` */
 Matrix vector(int length, int increment);                    /* read as a column */
 Matrix scalar(Number value);                                 /* where the pointer mode wants it */
@@ -55,13 +56,16 @@ void multiply(Number alpha, Matrix a, Matrix b, Number beta, Matrix c);
 #define AGREES(matrix) agrees(&(matrix), __func__, __LINE__)
 void agrees(const Matrix *matrix, const char *test, int line);
 
+#define GIVES(call, status) gives(call, CUBLAS_STATUS_##status, __func__, __LINE__)
+void gives(cublasStatus_t status, cublasStatus_t wanted, const char *test, int line);
+
 /* The call for the present type. */
 #define BY_TYPE(s, d, c, z, ...)                                 \
-    EQUAL(type == CUDA_R_32F   ? cublas##s(handle, __VA_ARGS__)  \
+    GIVES(type == CUDA_R_32F   ? cublas##s(handle, __VA_ARGS__)  \
           : type == CUDA_R_64F ? cublas##d(handle, __VA_ARGS__)  \
           : type == CUDA_C_32F ? cublas##c(handle, __VA_ARGS__)  \
                                : cublas##z(handle, __VA_ARGS__), \
-          0)
+          SUCCESS)
 #define EITHER(real, complex, ...) BY_TYPE(S##real, D##real, C##complex, Z##complex, __VA_ARGS__)
 #define CALL(name, ...) EITHER(name, name, __VA_ARGS__)
 

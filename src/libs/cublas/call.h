@@ -76,7 +76,7 @@ typedef struct {
     };
     int transb, uplo, diag, side;
     int *hostInfo;
-    cublasComputeType_t computeType;
+    unsigned computeType; /* a cublasComputeType_t, or 0 */
     cudaDataType executionType;
     cublasGemmAlgo_t algo;
     unsigned epilogue; /* of cublasLt */
@@ -111,6 +111,7 @@ struct Routine {
 enum {
     ROUTINE_LEVEL_1 = 1, /* a negative size or an increment of 0 is no error */
     ROUTINE_REDUCES = 2,
+    ROUTINE_REDUCTION = ROUTINE_LEVEL_1 | ROUTINE_REDUCES,
     ROUTINE_HERMITIAN = 4,
     ROUTINE_SECOND_RANK = 8, /* it adds a product and its transpose */
 };

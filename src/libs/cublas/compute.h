@@ -42,13 +42,17 @@ bool reduce_finish(const void *arguments, size_t first, size_t count);
 /* A scalar of the part's type, in storage that the caller gives. */
 Operand compute_scalar(const Call *part, double complex *storage, double complex value);
 
-bool compute_scal(const Call *part);
 bool compute_rotg(const Call *part);
 bool compute_trmm(const Call *part);
 bool compute_rank_k(const Call *part);
-bool compute_geam(const Call *part);
-bool compute_dgmm(const Call *part);
 bool compute_packing(const Call *part);
+
+/* ---- loops.c ---- */
+
+bool loops_geam(const Call *part);
+bool loops_dgmm(const Call *part);
+bool loops_scal(const Call *part);
+bool loops_gemm(const Call *part);
 
 /* ---- lt_matmul.c ---- */
 

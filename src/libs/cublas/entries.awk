@@ -52,9 +52,8 @@ function member(parameter,    stars, count, words, name, type) {
         return "." substr(name, 7) ".stride = " name
     if (name == "batchCount")
         return ".batchCount = batchCount, .is_batched = true"
-    if (name ~ /Type$/ && name !~ /^(compute|execution)/)
-        return sprintf(".%s.type = %s, .%s.is_typed = true", substr(name, 1, length(name) - 4), name,
-                       substr(name, 1, length(name) - 4))
+    if (name !~ /^(compute|execution)/ && sub(/Type$/, "", name))
+        return sprintf(".%s.type = %sType, .%s.is_typed = true", name, name, name)
     if (stars && name != "hostInfo")
         return operand(name, type, name, stars)
     if (type in types && type !~ /^int/)
@@ -78,11 +77,12 @@ function member(parameter,    stars, count, words, name, type) {
     for (i = 1; i <= count; i++)
         members = members ", " member(list[i])
 
-    # cublas_v2.h has taken the legacy names, so a label gives them.
     if (head[1] == "cublasStatus_t") {
-        printf "cublasStatus_t %s(%s) { return call_submit(&(Call){%s}); }\n", head[2], parameters, members
+        printf "cublasStatus_t %s(%s) { return call_submit(&(Call){%s}); }\n", head[2],
+               parameters, members
         next
     }
+    # cublas_v2.h has taken the legacy names, so a label gives them.
     printf "LIBRARY_EXPORT %s legacy_%s(%s) __asm__(\"%s\");\n", head[1], name, parameters, name
     printf "%s legacy_%s(%s) { ", head[1], name, parameters
     if (head[1] == "void")

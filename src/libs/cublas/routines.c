@@ -65,6 +65,8 @@ static unsigned scaled_by(const Call *call, const Operand *factor)
     return !is_on_host(call) ? PARTLY_IN : is_zero(call, factor) ? 0 : IN;
 }
 
+/* A unit of cost is a tenth of a nanosecond or two: half an element of a pass through memory, or
+ * eight multiplications of a matrix product. */
 static const char *work(Call *call, double cost, bool splits_m, bool splits_n)
 {
     call->cost = cost;
@@ -73,10 +75,9 @@ static const char *work(Call *call, double cost, bool splits_m, bool splits_n)
     return NULL;
 }
 
-/* Going through memory takes far longer for each element than an operation of a matrix product. */
 static const char *stream_through(Call *call, double elements, bool splits_m, bool splits_n)
 {
-    return work(call, 4 * elements, splits_m, splits_n);
+    return work(call, 2 * elements, splits_m, splits_n);
 }
 
 /* ---- Level 1 ---- */
@@ -186,7 +187,7 @@ static const char *describe_ger(Call *call)
 
 static double product_cost(const Call *call, int64_t depth)
 {
-    return 2 * (double)call->m * (double)call->n * (double)(depth + 2);
+    return (double)call->m * (double)call->n * (double)(depth + 16) / 8;
 }
 
 static const char *describe_gemm(Call *call)
@@ -244,7 +245,7 @@ static const char *describe_rank_k(Call *call)
     if (call->B.name)
         matrix(&call->B, IN, FIXED(call->n), FIXED(call->k), call->trans);
     matrix(&call->C, PARTLY_IN | OUT, FIXED(call->n), FIXED(call->n), false);
-    return work(call, (double)call->n * (double)call->n * (double)(call->k + 2), false, true);
+    return work(call, (double)call->n * (double)call->n * (double)(call->k + 16) / 16, false, true);
 }
 
 /* ---- Extensions ---- */

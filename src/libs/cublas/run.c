@@ -2,9 +2,10 @@
 #include "libs/cublas/compute.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum {
-    LEAST_PART_COST = 1 << 18,
+    LEAST_PART_COST = 1 << 16,
     EDGE = 16,                  /* parts start at multiples of this, as OpenBLAS's tiles do */
     MOST_VECTOR_PART = 1 << 18, /* which bounds the memory for widening, and OpenBLAS's int */
 };
@@ -99,6 +100,19 @@ static void cut(Call *part, const Call *call, int64_t unit)
     }
 }
 
+/* With small pages, their faults would take longer than filling them. */
+static char *allocate(size_t size)
+{
+    enum { HUGE_PAGE = 2 << 20 };
+    if (size < HUGE_PAGE)
+        return malloc(size);
+    size += -size % HUGE_PAGE;
+    char *memory = aligned_alloc(HUGE_PAGE, size);
+    if (memory)
+        madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
+}
+
 /* OpenBLAS 0.3.21's complex syr2 misplaces a vector with a negative increment. */
 static bool needs_copy(const Call *part, const Operand *operand)
 {
@@ -118,7 +132,7 @@ static bool compute_widened(Call *part)
         operand->type = part->type;
         operand->ld = operand->rows > 1 ? operand->rows : operand->ld || !operand->is_vector;
         operand->data =
-            malloc(((size_t)(operand->rows * operand->columns) + 1) * type_size(part->type));
+            allocate(((size_t)(operand->rows * operand->columns) + 1) * type_size(part->type));
         done = is_widened[i] = operand->data;
         if (done && operand->use & HEDDLE_READS)
             operand_copy(operand, &given[i]);

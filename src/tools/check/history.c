@@ -89,7 +89,7 @@ static const char *describe(const Operation *operation, char text[OBJECT_TEXT])
         [OPERATION_HOST] = "the host",        [OPERATION_KERNEL] = "kernel ",
         [OPERATION_COPY] = "a copy",          [OPERATION_FILL] = "a memset",
         [OPERATION_CALL] = "a host function", [OPERATION_ALLOCATE] = "its allocation",
-        [OPERATION_FREE] = "the free",        [OPERATION_TASK] = ""};
+        [OPERATION_FREE] = "the free",        [OPERATION_TASK] = "a call of "};
     const char *kernel = operation->kernel ? operation->kernel : "";
     int length = snprintf(text, OBJECT_TEXT, "%s%.200s", names[operation->kind], kernel);
     if (operation->parent)

@@ -24,7 +24,7 @@ static RecordFinding *begin(Kind kind, const Operation *operation, const HeddleR
         findings_count(kind, MAP_KEY((uintptr_t)operation->stack, (uintptr_t)slice->name), 1);
     if (!finding)
         return NULL;
-    findings_say(finding, "%s %s its argument %s", operation->kernel,
+    findings_say(finding, "a call of %s %s its argument %s", operation->kernel,
                  slice->use & HEDDLE_READS ? "reads" : "writes", slice->name);
     findings_place(finding, "Called", NULL, NULL, operation->stack);
     return finding;

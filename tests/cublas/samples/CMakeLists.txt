@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(use C CXX)
+find_package(CUDAToolkit REQUIRED)
+add_executable(use use.c)
+target_link_libraries(use CUDA::cublas CUDA::cublasLt CUDA::cudart)
