@@ -151,6 +151,9 @@ static char header_separator(Reader *reader, const char *line)
     char best = 0;
     size_t most = reader->required > 1;
     for (const char *separator = separators; *separator; separator++) {
+        /* One name is too little to tell "mass error,pt" from names between blanks. */
+        if (*separator == ' ' && reader->required == 1 && strpbrk(line, ";,|"))
+            break;
         size_t found = match_names(reader, line, *separator);
         if (found > most && (!is_comment(line) || found == reader->cells.count)) {
             most = found;
@@ -172,6 +175,14 @@ static bool is_single_column(Reader *reader, const char *heading, const char *ro
            take_census(reader, row, '\t').numbers == 1;
 }
 
+/* Where one column is wanted, the line above the numbers is a header that lacks it. */
+static void refuse_header(Reader *reader, Line header)
+{
+    reader->file->line = header.number;
+    text_fail(reader->file, "there is no column '%.*s' in the header '%.300s'",
+              first_name_length(reader->columns), reader->columns->name, header.text);
+}
+
 static void take_header(Reader *reader, Line header, const char *first_row)
 {
     char separator = header_separator(reader, header.text);
@@ -184,6 +195,9 @@ static void take_header(Reader *reader, Line header, const char *first_row)
         reader->separator = ' ';
     if (reader->required == 1 && is_single_column(reader, header.text, first_row))
         reader->separator = '\t';
+    if (reader->required == 1 && separator == ' ' &&
+        take_census(reader, header.text, ' ').filled > take_census(reader, first_row, ' ').filled)
+        refuse_header(reader, header);
     match_names(reader, header.text, separator);
     reader->width = reader->cells.count;
     reader->table.has_header = true;
@@ -199,14 +213,6 @@ static void take_header(Reader *reader, Line header, const char *first_row)
                 text_fail(reader->file, "columns %ld and %zu are both '%.*s'", source + 1, i + 1,
                           first_name_length(wanted), wanted->name);
     }
-}
-
-/* Where one column is wanted, the line above the numbers is a header that lacks it. */
-static void refuse_header(Reader *reader, Line header)
-{
-    reader->file->line = header.number;
-    text_fail(reader->file, "there is no column '%.*s' in the header '%.300s'",
-              first_name_length(reader->columns), reader->columns->name, header.text);
 }
 
 static void take_positions(Reader *reader, Line first, const Line *above)

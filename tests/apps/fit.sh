@@ -147,6 +147,8 @@ Run 7: mass of pairs\n\nmass [GeV]\n3\n1,5\n4,5\n
 mass (GeV),type,charge\n1.5,GT,\n3,GG,1\n4.5,"T, T",-1\n
 sep=;\nrun;MASS;\n1;1,5;\n;;\n1;3;\n2;4,5;\n
 1.5\n3\n4.5\n
+id,mass,note\n1,1.5,a bad mass here\n2,3,ok\n3,4.5,ok\n
+id  mass\n1  1.5\n2  3\n3  4.5\n
 TABLES
     printf 'run,M (GeV)\n1,1.5\n1,3\n2,4.5\n' >other.csv
     refuses 1 "other.csv:1: there is no column 'mass' in the header 'run,M (GeV)'" \
@@ -156,8 +158,10 @@ TABLES
         fit other.csv --range -50:50 --model "$fit_peak" --column "$column" >output
         grep -Eq '^mean +3.0000 ' output
     done
-    printf 'energy\n1,5\n3\n' >one.csv
-    refuses 1 "no column 'mass'" fit one.csv --range 0:9 --model "$fit_peak"
+    for table in 'mass error,pt\n1,2\n' 'jet mass\tpt\n1\t2\n' 'jet mass\n1\n' 'energy\n1,5\n3\n'; do
+        printf '%b' "$table" >one.csv
+        refuses 1 "one.csv:1: there is no column 'mass'" fit one.csv --range 0:9 --model "$fit_peak"
+    done
     fit one.csv --range 1.4:9 --model 'Uniform(x)' >output
     grep -q '^Events: 2 ' output
     printf 'mass\n1\n#N/A\n' >bad.csv
