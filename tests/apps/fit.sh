@@ -230,3 +230,8 @@ test_fit_plots_and_toys() {
     fit_holds 'r["toys"]["failed"] == 0 and r["toys"]["parameters"]["c"]["true"] == v["c"]' \
         "close(r['toys']['parameters']['mean']['pull_mean'], $mean)"
 }
+
+test_fit_bench_runs() {
+    fit bench --events 2000 --json fit.json
+    fit_holds 'r["timings"][0]["events"] == 2000 and 0 < r["timings"][0]["calls"] < 40'
+}
