@@ -160,7 +160,9 @@ static Words begin_source(const Build *build, InputKind kind, const char *prelud
     else if (*prelude)
         WORDS_ADD(arena, &command, "-Xclang", "-include-pch", "-Xclang", prelude, "-Xclang",
                   "-fmodules-validate-system-headers");
-    words_add_all(arena, &command, &options->common);
+    for (uint32_t i = 0; i < options->common.count; i++)
+        if (kind == INPUT_CUDA || !word_starts_with(options->common.items[i], "-D__CUDACC_"))
+            WORDS_ADD(arena, &command, options->common.items[i]);
     words_add_all(arena, &command, &options->after_prelude);
     return command;
 }

@@ -99,6 +99,11 @@ test_mixed_languages_and_libraries() {
     prints 4 ./a.out
 }
 
+test_cuda_macros_stay_out_of_host_files() {
+    printf '#ifdef __CUDACC_EXTENDED_LAMBDA__\n#error Thrust would take this for CUDA\n#endif\n' >a.cpp
+    heddle cc --extended-lambda -c a.cpp
+}
+
 test_openmp() {
     cat >a.cu <<'END'
 #include <omp.h>
