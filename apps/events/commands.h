@@ -1,0 +1,26 @@
+/* What heddle-events does. Each returns the exit status. */
+#pragma once
+
+#include "events/kernels.h"
+
+typedef struct {
+    Physics physics;
+    Collider collider;
+    long long samples, events, batch;
+    double weight_limit; /* or 0 for the largest among the samples */
+    TextList histograms, outputs;
+    const char *points, *json;
+} Request;
+
+int generate(const Request *request);
+int evaluate_points(const Request *request);
+CommandMain validate_command, bench_command;
+
+/* A row has E, px, py and pz of each particle, then `me2` or 0. */
+Table points_read(TextFile *file, const Process *process);
+
+/* The process with this name, which must exist. */
+const Process *process_named(const char *name);
+
+/* The collisions that a run has unless it says otherwise. */
+static const Collider usual_collider = {1500, 20, 0.4, 1};
