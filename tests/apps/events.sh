@@ -17,7 +17,8 @@ test_events_validates() {
 test_events_at_points() {
     export HEDDLE_ENGINE=simd
     for process in ee_mumu ww_zz gg_tt gg_ttg gg_ttgg gg_ttggg; do
-        heddle-events $process --points "$references/me_$process.tsv" --batch 5 >$process 2>messages
+        heddle-events $process --points "$references/me_$process.tsv" --batch 5 >me2 2>messages
+        mv me2 $process
         [ ! -s messages ]
         [ "$(grep -cE '^[0-9]\.[0-9]{16}e[-+][0-9]+$' $process)" = 24 ]
         tail -n +2 "$references/me_$process.tsv" | paste - $process |
