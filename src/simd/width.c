@@ -83,16 +83,24 @@ unsigned simd_choose_opening_width(const Unit *unit, const IrValue *end)
     return pressure <= FEW_WORDS ? IR_WARP_SIZE : pressure <= 2 * FEW_WORDS ? 2 * native : native;
 }
 
-/* Every lane has its own copy of local arrays, and they compete for the cache. So a kernel that
- * works in large ones gets the lanes whose elements fill one register. */
+/*
+ * Every lane has its own copy of local arrays, and they compete for the cache. So a kernel that
+ * works mostly in large ones gets the lanes whose elements fill one register. Else this gives 0.
+ */
 static unsigned width_for_locals(const Vectoriser *vectoriser)
 {
-    unsigned bytes = 8;
+    enum { OPERATIONS_PER_ACCESS = 3 };
+    unsigned bytes = 8, accesses = 0, operations = 0;
     for (uint32_t i = 0; i < vectoriser->units.count; i++)
-        UNIT_EACH_VALUE (value, vectoriser->units.items[i])
-            if (simd_is_access(value) && value->access.space == IR_SPACE_LOCAL &&
-                simd_element_bytes(value) < 8)
-                bytes = 4;
+        UNIT_EACH_VALUE (value, vectoriser->units.items[i]) {
+            bool is_local = simd_is_access(value) && value->access.space == IR_SPACE_LOCAL;
+            accesses += is_local ? value->access.count : 0;
+            operations += ir_op_is(value->op, OP_FLOAT);
+            bytes = is_local && simd_element_bytes(value) < 8 ? 4 : bytes;
+        }
+    if (vectoriser->plan->local_size < LARGE_LOCALS ||
+        operations > OPERATIONS_PER_ACCESS * accesses)
+        return 0;
     return vectoriser->options.register_bits / 8 / bytes;
 }
 
@@ -115,7 +123,7 @@ unsigned simd_choose_width(Vectoriser *vectoriser)
     Exchange exchange = simd_find_exchange(vectoriser->units.items[0]);
     bool whole_warp = exchange == EXCHANGE_LIKELY || (exchange && pressure <= MANY_WORDS);
     unsigned native = options->register_bits / 32, width = 2 * native;
-    if (vectoriser->plan->local_size >= LARGE_LOCALS && pressure > FEW_WORDS)
+    if (pressure > FEW_WORDS && width_for_locals(vectoriser))
         width = width_for_locals(vectoriser);
     else if (size > LARGE_KERNEL || pressure > MANY_WORDS)
         width = native;

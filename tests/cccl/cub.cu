@@ -16,13 +16,12 @@ static int *raw(Device &vector)
 }
 
 /* Asks for the size of its scratch memory, then runs. */
-#define RUN(function, ...)                                                                  \
-    do {                                                                                    \
-        size_t size = 0;                                                                    \
-        function(nullptr, size, __VA_ARGS__);                                               \
-        thrust::device_vector<char> scratch(size + 1);                                      \
-        record(#function,                                                                   \
-               !function(thrust::raw_pointer_cast(scratch.data()), size, __VA_ARGS__));     \
+#define RUN(function, ...)                                                                         \
+    do {                                                                                           \
+        size_t size = 0;                                                                           \
+        function(nullptr, size, __VA_ARGS__);                                                      \
+        thrust::device_vector<char> scratch(size + 1);                                             \
+        record(#function, !function(thrust::raw_pointer_cast(scratch.data()), size, __VA_ARGS__)); \
     } while (0)
 
 /* Empty, tiny and large ones: the sorts have a kernel for each kind. */
@@ -99,7 +98,8 @@ static void three_ways()
     Device in = values, small(parts[0].size()), odd(parts[1].size()), rest(parts[2].size()), two(2);
     RUN(cub::DevicePartition::If, raw(in), raw(small), raw(odd), raw(rest), raw(two), +COUNT,
         IsSmall(), IsOdd());
-    record("three ways", Host(small) == parts[0] && Host(odd) == parts[1] && Host(rest) == parts[2]);
+    record("three ways",
+           Host(small) == parts[0] && Host(odd) == parts[1] && Host(rest) == parts[2]);
 }
 
 static void batched_copies()

@@ -74,8 +74,8 @@ template <class Work> static void compare(const char *name, Work work)
     Data<Host> h = inputs;
     Data<Device> d = {h.a, h.b, h.s, h.t, h.p, h.x, h.y};
     bool same = work(h) == work(d);
-    record(name, same && h.a == Host(d.a) && h.b == Host(d.b) && h.x == Host(d.x) &&
-                     h.y == Host(d.y));
+    record(name,
+           same && h.a == Host(d.a) && h.b == Host(d.b) && h.x == Host(d.x) && h.y == Host(d.y));
 }
 
 #define ALL(v) d.v.begin(), d.v.end()
