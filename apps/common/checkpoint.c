@@ -16,14 +16,7 @@ enum { CHUNK = 8 << 20 };
 static _Atomic double interrupted_at;
 static double last_written;
 
-/* A file, and the checksum of what has passed through it. */
-typedef struct {
-    FILE *stream;
-    const char *path;
-    uLong sum;
-} Summed;
-
-static void put(Summed *file, const void *bytes, size_t size)
+void checkpoint_put(CheckpointFile *file, const void *bytes, size_t size)
 {
     file->sum = crc32_z(file->sum, bytes, size);
     fwrite(bytes, 1, size, file->stream);
@@ -34,21 +27,36 @@ static size_t chunk_size(size_t left)
     return left < CHUNK ? left : CHUNK;
 }
 
-void checkpoint_write(const char *path, int version, json_t *state, const CheckpointPart *parts,
-                      int count)
+CheckpointFile checkpoint_begin(const char *path, int version, json_t *state, size_t bytes)
 {
-    json_int_t bytes = 0;
-    for (int i = 0; i < count; i++)
-        bytes += (json_int_t)parts[i].size;
     json_t *header = json_pack("{s:s, s:i, s:I, s:o}", "application", app_name(), "version",
-                               version, "bytes", bytes, "state", state);
+                               version, "bytes", (json_int_t)bytes, "state", state);
     char *text = header ? json_dumps(header, JSON_COMPACT) : NULL;
     if (!text)
         app_fail("cannot write %s: the state is not valid JSON", path);
-    Summed file = {output_open(path), path, 0};
-    put(&file, FIRST_LINE, strlen(FIRST_LINE));
-    put(&file, text, strlen(text));
-    put(&file, "\n", 1);
+    CheckpointFile file = {output_open(path), path, 0};
+    checkpoint_put(&file, FIRST_LINE, strlen(FIRST_LINE));
+    checkpoint_put(&file, text, strlen(text));
+    checkpoint_put(&file, "\n", 1);
+    free(text);
+    json_decref(header);
+    return file;
+}
+
+void checkpoint_end(CheckpointFile *file)
+{
+    fwrite(&(uint32_t){file->sum}, sizeof(uint32_t), 1, file->stream);
+    output_close(file->stream);
+    last_written = app_seconds();
+}
+
+void checkpoint_write(const char *path, int version, json_t *state, const CheckpointPart *parts,
+                      int count)
+{
+    size_t bytes = 0;
+    for (int i = 0; i < count; i++)
+        bytes += parts[i].size;
+    CheckpointFile file = checkpoint_begin(path, version, state, bytes);
     char *buffer = app_allocate(CHUNK, 1);
     for (const CheckpointPart *part = parts; part < parts + count; part++) {
         for (size_t done = 0; done < part->size && !ferror(file.stream); done += CHUNK) {
@@ -56,23 +64,19 @@ void checkpoint_write(const char *path, int version, json_t *state, const Checkp
             size_t size = chunk_size(part->size - done);
             if (part->on_device)
                 device_download(buffer, from, size);
-            put(&file, part->on_device ? buffer : from, size);
+            checkpoint_put(&file, part->on_device ? buffer : from, size);
         }
     }
-    fwrite(&(uint32_t){file.sum}, sizeof(uint32_t), 1, file.stream);
-    output_close(file.stream);
+    checkpoint_end(&file);
     free(buffer);
-    free(text);
-    json_decref(header);
-    last_written = app_seconds();
 }
 
-__attribute__((noreturn)) static void refuse_damaged(const Summed *file)
+__attribute__((noreturn)) static void refuse_damaged(const CheckpointFile *file)
 {
     app_fail("the checkpoint %s is damaged or cut short", file->path);
 }
 
-static void get(Summed *file, void *bytes, size_t size)
+void checkpoint_get(CheckpointFile *file, void *bytes, size_t size)
 {
     if (fread(bytes, 1, size, file->stream) != size)
         refuse_damaged(file);
@@ -80,7 +84,7 @@ static void get(Summed *file, void *bytes, size_t size)
 }
 
 /* Leaves the file at its first part, and gives the size of all parts. */
-static json_t *read_header(Summed *file, size_t *bytes)
+static json_t *read_header(CheckpointFile *file, size_t *bytes)
 {
     char first[sizeof FIRST_LINE] = "", *line = NULL;
     file->stream = fopen(file->path, "rb");
@@ -101,29 +105,34 @@ static json_t *read_header(Summed *file, size_t *bytes)
     return header;
 }
 
+void checkpoint_close(CheckpointFile *file)
+{
+    uint32_t expected = file->sum, stored;
+    checkpoint_get(file, &stored, sizeof stored);
+    if (stored != expected)
+        refuse_damaged(file);
+    fclose(file->stream);
+}
+
 /* A part with no data is only summed. */
-static void read_body(Summed *file, const CheckpointPart *parts, int count)
+static void read_body(CheckpointFile *file, const CheckpointPart *parts, int count)
 {
     char *buffer = app_allocate(CHUNK, 1);
     for (const CheckpointPart *part = parts; part < parts + count; part++) {
         for (size_t done = 0; done < part->size; done += CHUNK) {
             size_t size = chunk_size(part->size - done);
-            get(file, part->data && !part->on_device ? (char *)part->data + done : buffer, size);
+            checkpoint_get(file, part->data && !part->on_device ? (char *)part->data + done : buffer, size);
             if (part->on_device)
                 device_upload((char *)part->data + done, buffer, size);
         }
     }
-    uint32_t expected = file->sum, stored;
-    get(file, &stored, sizeof stored);
-    if (stored != expected)
-        refuse_damaged(file);
     free(buffer);
-    fclose(file->stream);
+    checkpoint_close(file);
 }
 
 json_t *checkpoint_read_state(const char *path, int version)
 {
-    Summed file = {.path = path};
+    CheckpointFile file = {.path = path};
     CheckpointPart all = {0};
     json_t *header = read_header(&file, &all.size), *state;
     read_body(&file, &all, 1);
@@ -140,15 +149,22 @@ json_t *checkpoint_read_state(const char *path, int version)
     return state;
 }
 
-void checkpoint_read_parts(const char *path, const CheckpointPart *parts, int count)
+CheckpointFile checkpoint_open(const char *path, size_t wanted)
 {
-    Summed file = {.path = path};
-    size_t stored, wanted = 0;
+    CheckpointFile file = {.path = path};
+    size_t stored;
     json_decref(read_header(&file, &stored));
-    for (int i = 0; i < count; i++)
-        wanted += parts[i].size;
     if (stored != wanted)
         app_fail("the checkpoint %s holds %zu bytes, and this run has %zu", path, stored, wanted);
+    return file;
+}
+
+void checkpoint_read_parts(const char *path, const CheckpointPart *parts, int count)
+{
+    size_t wanted = 0;
+    for (int i = 0; i < count; i++)
+        wanted += parts[i].size;
+    CheckpointFile file = checkpoint_open(path, wanted);
     read_body(&file, parts, count);
 }
 

@@ -7,6 +7,7 @@
 #include <jansson.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 typedef struct {
     void *data;
@@ -22,6 +23,21 @@ void checkpoint_write(const char *path, int version, json_t *state, const Checkp
 /* Refuses a file that is damaged, another application's or of another version. */
 json_t *checkpoint_read_state(const char *path, int version);
 void checkpoint_read_parts(const char *path, const CheckpointPart *parts, int count);
+
+/* A file, and the checksum of what has passed through it. */
+typedef struct {
+    FILE *stream;
+    const char *path;
+    unsigned long sum;
+} CheckpointFile;
+
+/* Writing and reading piece by piece, for parts that are nowhere whole: so many bytes in all. */
+CheckpointFile checkpoint_begin(const char *path, int version, json_t *state, size_t bytes);
+void checkpoint_put(CheckpointFile *file, const void *bytes, size_t size);
+void checkpoint_end(CheckpointFile *file);
+CheckpointFile checkpoint_open(const char *path, size_t wanted);
+void checkpoint_get(CheckpointFile *file, void *bytes, size_t size);
+void checkpoint_close(CheckpointFile *file);
 
 /* From now on SIGINT, SIGTERM and SIGHUP only set a flag: poll it, write a checkpoint and exit with
  * APP_INTERRUPTED. One that comes over a second after the first ends the program at once. */

@@ -1,0 +1,6 @@
+#pragma once
+
+/* Each is entered by the first rank alone, until it calls ranks_release. */
+int simulate_command(int argc, char **argv);
+int validate_command(int argc, char **argv);
+int bench_command(int argc, char **argv);
