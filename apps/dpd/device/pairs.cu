@@ -55,48 +55,57 @@ template <Job JOB, typename Real> INLINE Subject<Real> subject_at(const Task<Rea
             task.adds ? -1 : i, {}};
 }
 
-template <typename Real> INLINE Real weight(Real distance, Real inverse_range)
+/* Bead j, as the subject sees it. */
+template <typename Real> struct Sighting {
+    int j;
+    Vector<Real> r;
+    Real inverse; /* of the distance; finite, even for a bead and itself */
+};
+
+template <typename Real>
+INLINE Sighting<Real> sight(const Task<Real> &task, const Subject<Real> &me, int j)
 {
-    Real w = 1 - distance * inverse_range;
-    return w > 0 ? w : 0;
+    Vector<Real> r = separation(me.position, task.others.position[j], task.units);
+    return {j, r, inverse_root(fma(r.x, r.x, fma(r.y, r.y, fma(r.z, r.z, (Real)1e-30))))};
 }
 
-/* Gives exactly 0 out of range, and no force between beads at one place, such as a bead and itself. */
-template <Job JOB, typename Real, typename Lookup>
-INLINE void interact(const Task<Real> &task, Subject<Real> &me, int j, Lookup lookup)
+/* (1 - r / range) / r, which is exactly 0 out of range. */
+template <typename Real> INLINE Real slope(Real inverse, Real inverse_range)
 {
-    Position<Real> position = task.others.position[j];
-    Vector<Real> r = separation(me.position, position, task.units);
-    Real square = fma(r.x, r.x, fma(r.y, r.y, fma(r.z, r.z, (Real)1e-30)));
-    Real inverse = inverse_root(square), distance = square * inverse;
-    Real wd = weight(distance, task.inverse_rd);
+    Real difference = inverse - inverse_range;
+    return difference > 0 ? difference : 0;
+}
+
+template <Job JOB, typename Real, typename Lookup>
+INLINE void interact(const Task<Real> &task, Subject<Real> &me, Sighting<Real> seen, Lookup lookup)
+{
+    int j = seen.j;
+    Vector<Real> r = seen.r;
+    Real square = j != me.self ? dot(r, r) + (Real)1e-30 : 0;
+    Real sd = slope(seen.inverse, task.inverse_rd);
     if (JOB == DENSITY) {
-        me.sums.first.x += j != me.self ? wd * wd : 0;
+        me.sums.first.x += sd * square * sd;
         return;
     }
-    Coefficients<Real> pair = JOB == PLAIN_FORCE ? task.plain : lookup(TAG_SPECIES(position.tag));
-    Real w = weight(distance, pair.inverse_rc);
-    Real crowding = many_body<JOB> ? pair.b * (me.density + task.other_density[j]) * wd : 0;
-    Real size = many_body<JOB> ? pair.a * w + crowding : pair.a * w;
+    Coefficients<Real> pair =
+        JOB == PLAIN_FORCE ? task.plain : lookup(TAG_SPECIES(task.others.position[j].tag));
+    Real sc = slope(seen.inverse, pair.inverse_rc);
+    Real crowding = many_body<JOB> ? pair.b * (me.density + task.other_density[j]) * sd : 0;
+    Real size = many_body<JOB> ? pair.a * sc + crowding : pair.a * sc; /* the force over r */
     if (measures<JOB>) {
-        Real energy = pair.a * w * w / pair.inverse_rc;
+        Real energy = pair.a * sc * square * sc / pair.inverse_rc;
         if (many_body<JOB>)
-            energy += crowding * wd * ((Real)0.5 / task.inverse_rd);
-        Real half = size * inverse * (Real)0.5;
-        me.sums.add_virial(r, {half * r.x, half * r.y, half * r.z});
-        me.sums.first.w += j != me.self ? (Real)0.25 * energy : 0;
+            energy += crowding * square * sd * ((Real)0.5 / task.inverse_rd);
+        me.sums.add_virial(r, {size / 2 * r.x, size / 2 * r.y, size / 2 * r.z});
+        me.sums.first.w += energy / 4;
         return;
     }
     Velocity<Real> v = task.others.velocity[j];
-    Real approach = dot(r, {me.velocity.x - v.x, me.velocity.y - v.y, me.velocity.z - v.z});
+    Real drag = pair.gamma * dot(r, {me.velocity.x - v.x, me.velocity.y - v.y, me.velocity.z - v.z});
     Real noise = (Real)noise_of_pair(me.velocity.key, v.key);
-    if (JOB == PLAIN_FORCE) {
-        Real shared = w * inverse;
-        size = shared * (fma(pair.sigma, noise, pair.a) - pair.gamma * approach * shared);
-    } else {
-        w = weight(distance, task.inverse_cutoff);
-        size = (size + w * (pair.sigma * noise - pair.gamma * w * approach * inverse)) * inverse;
-    }
+    Real s = slope(seen.inverse, task.inverse_cutoff);
+    size = JOB == PLAIN_FORCE ? s * fma(-drag, s, fma(pair.sigma, noise, pair.a))
+                              : fma(s, fma(-drag, s, pair.sigma * noise), size);
     me.sums.first.x += size * r.x, me.sums.first.y += size * r.y, me.sums.first.z += size * r.z;
 }
 
@@ -170,7 +179,7 @@ template <Job JOB, typename Real> static __global__ void by_rows(Task<Real> task
                 mine[other] = rounded<Real>(task.pairs[other * task.species + species]);
         }
         search(grid, task.other_start, first, last, y, z, [&](int j) {
-            interact<JOB>(task, me, j, [&](int other) { return mine[other]; });
+            interact<JOB>(task, me, sight(task, me, j), [&](int other) { return mine[other]; });
         });
         if (i < end)
             store<JOB>(task, i, me.sums);
@@ -198,12 +207,12 @@ template <Job JOB, typename Real> static __global__ void by_beads(Task<Real> tas
             if (listed < LISTED)
                 near[listed++][threadIdx.x] = j;
             else
-                interact<JOB>(task, me, j, lookup);
+                interact<JOB>(task, me, sight(task, me, j), lookup);
         }
     });
 #pragma unroll 1
     for (int n = 0; n < listed; n++)
-        interact<JOB>(task, me, near[n][threadIdx.x], lookup);
+        interact<JOB>(task, me, sight(task, me, near[n][threadIdx.x]), lookup);
     store<JOB>(task, i, me.sums);
 }
 
