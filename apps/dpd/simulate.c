@@ -186,8 +186,10 @@ static const char *prepare_outputs(const char *input)
 {
     if (asked.no_files && asked.folder)
         app_misuse("--out and --no-files contradict each other");
-    if (!asked.no_files && !asked.folder)
+    if (!asked.no_files && !asked.folder && access(input, W_OK) == 0)
         asked.folder = app_format("%s/out", input);
+    else if (!asked.no_files && !asked.folder && ranks_is_first())
+        app_note("%s is read-only, so without --out no files are written", input);
     char *usual = asked.folder ? app_format("%s/" USUAL_CHECKPOINT, asked.folder) : NULL;
     if (ranks_is_first()) {
         if (asked.folder)
