@@ -121,7 +121,8 @@ static void read_body(CheckpointFile *file, const CheckpointPart *parts, int cou
     for (const CheckpointPart *part = parts; part < parts + count; part++) {
         for (size_t done = 0; done < part->size; done += CHUNK) {
             size_t size = chunk_size(part->size - done);
-            checkpoint_get(file, part->data && !part->on_device ? (char *)part->data + done : buffer, size);
+            checkpoint_get(
+                file, part->data && !part->on_device ? (char *)part->data + done : buffer, size);
             if (part->on_device)
                 device_upload((char *)part->data + done, buffer, size);
         }

@@ -4,9 +4,19 @@
 
 #include <math.h>
 
-const char *const quantity_names[QUANTITIES] = {
-    "temperature", "pressure", "kinetic_energy", "potential_energy", "bonded_energy",
-    "energy_density", "pxx", "pyy", "pzz", "pxy", "pxz", "pyz", "tension"};
+const char *const quantity_names[QUANTITIES] = {"temperature",
+                                                "pressure",
+                                                "kinetic_energy",
+                                                "potential_energy",
+                                                "bonded_energy",
+                                                "energy_density",
+                                                "pxx",
+                                                "pyy",
+                                                "pzz",
+                                                "pxy",
+                                                "pxz",
+                                                "pyz",
+                                                "tension"};
 
 Sample sample_of(const System *system, const Totals *totals)
 {
@@ -30,8 +40,9 @@ void averages_add(Averages *averages, const Sample *sample)
     if (averages->samples >> averages->merges == MOST_BLOCKS) {
         for (int block = 0; block < MOST_BLOCKS; block++)
             for (int i = 0; i < QUANTITIES; i++)
-                blocks[block].of[i] =
-                    2 * block < MOST_BLOCKS ? blocks[2 * block].of[i] + blocks[2 * block + 1].of[i] : 0;
+                blocks[block].of[i] = 2 * block < MOST_BLOCKS
+                                          ? blocks[2 * block].of[i] + blocks[2 * block + 1].of[i]
+                                          : 0;
         averages->merges++;
     }
     for (int i = 0; i < QUANTITIES; i++)

@@ -39,7 +39,7 @@ static void choose_cuts(const System *system, int ranks[3])
                    count);
 }
 
-/* Three bins to a range along x make about one bead a bin at density 3, which was fastest. A dilute
+/* Three bins to a range along x make about one bead a bin at density 3. A dilute
  * system gets larger bins, so that their number stays in proportion to the beads. */
 static void choose_bins(const System *system, Grid *grid)
 {

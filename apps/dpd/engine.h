@@ -29,7 +29,8 @@ typedef struct {
 Engine *engine_create(const System *system, EngineOptions options);
 void engine_free(Engine *engine);
 
-/* A BeadSink. It keeps the beads in this rank's brick, and is the one call that a rank makes alone. */
+/* A BeadSink. It keeps the beads in this rank's brick, and is the one call that a rank makes alone.
+ */
 void engine_add(const Bead *beads, int count, void *engine);
 
 /* Adds the beads of CONFIG, or places them, and finds their forces. */

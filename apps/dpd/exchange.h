@@ -22,8 +22,8 @@ void exchange_begin(Exchange *exchange, const Model *model, const Bricks *bricks
                     const BeadSet *from);
 
 /* Sends and receives, and starts to append what came to a set, which may be the same. */
-void exchange_end(Exchange *exchange, const Model *model, const Bricks *bricks,
-                  const BeadSet *from, BeadSet *to);
+void exchange_end(Exchange *exchange, const Model *model, const Bricks *bricks, const BeadSet *from,
+                  BeadSet *to);
 
 /* The same two steps, for the densities of the beads last exchanged. */
 void exchange_begin_densities(Exchange *exchange, const Model *model, const BeadSet *from);

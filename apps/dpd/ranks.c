@@ -216,7 +216,8 @@ void ranks_start(void)
 {
     if (processes_launched() <= 1)
         return;
-    if (launcher_says((const char *[]){"OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID", NULL}, 0))
+    if (launcher_says((const char *[]){"OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID", NULL},
+                      0))
         sleep(1); /* so that the launcher does not end the first rank before it has spoken */
     else
         app_note("this program was built without MPI, so %ld processes would each run the whole "

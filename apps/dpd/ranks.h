@@ -16,8 +16,8 @@ bool ranks_is_first(void);
 /* Every rank must call these. The first is for an error that all have met. */
 APP_PRINTF(1) __attribute__((noreturn)) void ranks_fail(const char *format, ...);
 int ranks_finish(int status);
-void ranks_sum(double *values, int count);
-void ranks_max(double *values, int count);
+void ranks_sum(double *values, int size);
+void ranks_max(double *values, int size);
 void ranks_broadcast(void *data, size_t bytes);
 
 /* To the first rank, waiting until it is taken. The second returns the bytes that came. */
@@ -31,6 +31,7 @@ typedef struct {
     size_t bytes;
 } Message;
 
-/* Returns the bytes that are coming; ranks_collect then puts them end to end, in the peers' order. */
-size_t ranks_post(const Message *messages, int count);
+/* Returns the bytes that are coming; ranks_collect then puts them end to end, in the peers' order.
+ */
+size_t ranks_post(const Message *messages, int size);
 void ranks_collect(void *data);

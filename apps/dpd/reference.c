@@ -45,7 +45,8 @@ static void add_pair(const System *system, Bead *one, Bead *other, double densit
     Pair pair = system->pairs[TAG_SPECIES(one->tag)][TAG_SPECIES(other->tag)];
     double wc = weight(distance, pair.rc), wd = weight(distance, control->rd);
     double w = weight(distance, control->cutoff);
-    double xi = NOISE_SCALE * noise_of_pair(noise_key(stream, one->id), noise_key(stream, other->id));
+    double xi =
+        NOISE_SCALE * noise_of_pair(noise_key(stream, one->id), noise_key(stream, other->id));
     double conservative = pair.a * wc + pair.b * densities * wd;
     double size = conservative - pair.gamma * w * w * dot(r, v) / distance +
                   sqrt(2 * pair.gamma * control->temperature / control->dt) * w * xi;

@@ -58,7 +58,8 @@ static void write_atoms(const Bead *beads, int count, void *context)
     for (const Bead *bead = beads; bead < beads + count; bead++) {
         const Molecule *molecule = system_molecule_of(system, bead->id);
         long long number =
-            molecule ? molecule->first_number + (bead->id - molecule->first_id) / molecule->size + 1 : 0;
+            molecule ? molecule->first_number + (bead->id - molecule->first_id) / molecule->size + 1
+                     : 0;
         fprintf(writer->stream, "%lld %lld %d %.4f %.4f %.4f", (long long)bead->id + 1, number,
                 (int)TAG_SPECIES(bead->tag) + 1, bead->place[0] * system->box[0],
                 bead->place[1] * system->box[1], bead->place[2] * system->box[2]);
@@ -129,7 +130,8 @@ static void write_entries(const Bead *beads, int count, void *context)
     double origin = system->control.corner_origin ? 0 : 0.5;
     for (const Bead *bead = beads; bead < beads + count; bead++) {
         const double *x = bead->place, *v = bead->velocity, *f = bead->force, *box = system->box;
-        fprintf(writer->stream, "%s %lld\n%.15g %.15g %.15g\n%.15g %.15g %.15g\n%.15g %.15g %.15g\n",
+        fprintf(writer->stream,
+                "%s %lld\n%.15g %.15g %.15g\n%.15g %.15g %.15g\n%.15g %.15g %.15g\n",
                 system->species[TAG_SPECIES(bead->tag)].name, (long long)bead->id + 1,
                 (x[0] - origin) * box[0], (x[1] - origin) * box[1], (x[2] - origin) * box[2], v[0],
                 v[1], v[2], f[0], f[1], f[2]);

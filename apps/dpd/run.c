@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* Closer samples cost time and add little, since they are correlated. A short run takes them all. */
+/* Closer samples cost time and add little, since they are correlated. A short run takes them all.
+ */
 enum { SAMPLE_EVERY = 10, SHORT_RUN = 200 };
 
 Run run_create(System *system, EngineOptions options)

@@ -46,7 +46,8 @@ static const Command command = {
     "Usage: heddle-dpd DIR [OPTION]...\n"
     "       heddle-dpd validate | bench\n\n"
     "Dissipative particle dynamics in a periodic box. DIR holds DL_MESO's files CONTROL, FIELD\n"
-    "and, if you have one, CONFIG. Under mpirun, each rank takes a brick of the box and a device.\n\n"
+    "and, if you have one, CONFIG. Under mpirun, each rank takes a brick of the box and a "
+    "device.\n\n"
     "  validate   compares forces with all pairs, and averages with reference values\n"
     "  bench      measures bead-steps a second\n",
     options,
@@ -67,7 +68,8 @@ static void introduce(const Run *run)
     const System *system = run->system;
     const int *ranks = run->engine->bricks.ranks;
     FILE *stream = readable();
-    fprintf(stream, "%s\n%lld beads of %d species in %.6g x %.6g x %.6g (density %.4g), in %s on %s",
+    fprintf(stream,
+            "%s\n%lld beads of %d species in %.6g x %.6g x %.6g (density %.4g), in %s on %s",
             system->title, (long long)system->beads, system->species_count, system->box[0],
             system->box[1], system->box[2], system->beads / system_volume(system),
             asked.engine.is_double ? "double" : "float", device_name());
@@ -92,7 +94,8 @@ static void record(Results *results, Run *run)
     progress_clear();
     fprintf(readable(), "%12lld %14.5f %14.5f %18.8g", (long long)run->engine->step,
             of[TEMPERATURE], of[PRESSURE], of[POTENTIAL_ENERGY]);
-    fprintf(readable(), ranks_count() > 1 ? " %20.3f\n" : "\n", load_imbalance(load, ranks_count()));
+    fprintf(readable(), ranks_count() > 1 ? " %20.3f\n" : "\n",
+            load_imbalance(load, ranks_count()));
     fflush(readable());
 }
 
@@ -181,7 +184,8 @@ static void conclude(Run *run, bool finished, int64_t steps, double seconds)
     report_write(report, asked.json);
 }
 
-/* Returns the checkpoint's path, or null. Nothing is lost later to a path that cannot be written. */
+/* Returns the checkpoint's path, or null. Nothing is lost later to a path that cannot be written.
+ */
 static const char *prepare_outputs(const char *input)
 {
     if (asked.no_files && asked.folder)

@@ -87,8 +87,8 @@ static void draw_beads(const Bead *beads, int count, void *context)
 
 static Canvas create_canvas(const System *system)
 {
-    Canvas canvas = {system, -1, {0}, app_allocate(WIDTH * SIDE, 3),
-                     app_allocate(WIDTH * SIDE, sizeof(float))};
+    Canvas canvas = {
+        system, -1, {0}, app_allocate(WIDTH * SIDE, 3), app_allocate(WIDTH * SIDE, sizeof(float))};
     for (int64_t i = 0, most = 0; system->free_beads < system->beads && i < system->species_count;
          i++) {
         if (system->species[i].free_beads > most) {

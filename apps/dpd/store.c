@@ -115,11 +115,11 @@ enum { COLUMNS = 11 };
 static void list_columns(size_t real, BeadSet *set, Column columns[COLUMNS])
 {
     const Column all[COLUMNS] = {
-        {&set->now.position, 4 * real, true},     {&set->now.velocity, 4 * real, true},
-        {(void **)&set->now.id, 8, true},         {&set->force, 4 * real, true},
-        {&set->spare.position, 4 * real, false},  {&set->spare.velocity, 4 * real, false},
-        {(void **)&set->spare.id, 8, false},      {&set->density, real, false},
-        {(void **)&set->bin, 4, false},           {(void **)&set->slot, 4, false},
+        {&set->now.position, 4 * real, true},    {&set->now.velocity, 4 * real, true},
+        {(void **)&set->now.id, 8, true},        {&set->force, 4 * real, true},
+        {&set->spare.position, 4 * real, false}, {&set->spare.velocity, 4 * real, false},
+        {(void **)&set->spare.id, 8, false},     {&set->density, real, false},
+        {(void **)&set->bin, 4, false},          {(void **)&set->slot, 4, false},
         {(void **)&set->members, 8, false},
     };
     for (int i = 0; i < COLUMNS; i++)
@@ -140,7 +140,8 @@ void store_reserve_beads(const Model *model, BeadSet *set, int64_t count)
     for (Column *column = columns; column < columns + COLUMNS; column++) {
         void *larger = device_allocate(set->capacity + PADDING, column->size);
         queue_clear(QUEUE_MAIN, larger, (set->capacity + PADDING) * column->size);
-        queue_copy(QUEUE_MAIN, larger, *column->memory, column->is_kept * set->count * column->size);
+        queue_copy(QUEUE_MAIN, larger, *column->memory,
+                   column->is_kept * set->count * column->size);
         queue_wait(QUEUE_MAIN);
         device_free(*column->memory);
         *column->memory = larger;

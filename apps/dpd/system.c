@@ -67,7 +67,7 @@ static void measure_box(System *system, const char *control_path)
         if (side < 2 * system->range || side > 1e6 * system->range)
             app_fail("%s: the box is %g along %c; it must be from 2 to a million times the "
                      "forces' range of %g",
-                     control_path, side, "xyz"[axis], system -> range);
+                     control_path, side, 'x' + axis, system->range);
     }
 }
 
@@ -152,4 +152,10 @@ const Molecule *system_molecule_of(const System *system, int64_t id)
         *(system->molecules[middle].first_id <= id ? &low : &high) = middle;
     }
     return &system->molecules[low];
+}
+
+void beads_keep_by_id(const Bead *beads, int count, void *all)
+{
+    for (int i = 0; i < count; i++)
+        ((Bead *)all)[beads[i].id] = beads[i];
 }

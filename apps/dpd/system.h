@@ -95,3 +95,6 @@ static inline double system_volume(const System *system)
 /* Receives beads in batches of at most BATCH. */
 enum { BATCH = 1 << 16 };
 typedef void BeadSink(const Bead *beads, int count, void *context);
+
+/* One that fills an array of all beads. */
+void beads_keep_by_id(const Bead *beads, int count, void *all);

@@ -13,17 +13,11 @@ enum { COMPARED_STEPS = 10, PROFILE_EVERY = 100, HEAD = 1, TAIL = 2 };
 static Validation validation;
 static EngineOptions engine_options = {.balance_every = USUAL_BALANCE};
 
-static void keep_by_id(const Bead *beads, int count, void *all)
-{
-    for (int i = 0; i < count; i++)
-        ((Bead *)all)[beads[i].id] = beads[i];
-}
-
 /* They are all 0 on other ranks than the first. */
 static Bead *gather(Run *run)
 {
     Bead *beads = app_allocate(run->system->beads, sizeof *beads);
-    engine_gather(run->engine, keep_by_id, beads);
+    engine_gather(run->engine, beads_keep_by_id, beads);
     return beads;
 }
 
@@ -241,12 +235,13 @@ int validate_command(int argc, char **argv)
         OPTION_TEXT("json", "FILE", &json, "writes the results"),
         OPTION_END,
     };
-    Command command = {"Usage: heddle-dpd validate\n\n"
-                       "Compares forces, virials and ten steps with a sum over all pairs on the host.\n"
-                       "Then compares the averages of five runs with reference values, which takes\n"
-                       "minutes on a CPU. With --quick, only one precision and the device's own\n"
-                       "kernels are used.\n",
-                       options, "  heddle-dpd validate\n  mpirun -n 8 heddle-dpd validate --only forces\n", 0};
+    Command command = {
+        "Usage: heddle-dpd validate\n\n"
+        "Compares forces, virials and ten steps with a sum over all pairs on the host.\n"
+        "Then compares the averages of five runs with reference values, which takes\n"
+        "minutes on a CPU. With --quick, only one precision and the device's own\n"
+        "kernels are used.\n",
+        options, "  heddle-dpd validate\n  mpirun -n 8 heddle-dpd validate --only forces\n", 0};
     options_parse(&command, argc, argv);
     if (ranks_is_first())
         output_check(json);

@@ -23,4 +23,6 @@ test_missing_packages() {
     grep 'installing.* clang-20 llvm-20-dev .*libcmocka-dev' messages
     grep -B1 '^install .*--no-remove.* clang-20 ' calls | grep '^sudo'
     lacks shellcheck calls
+    "${install[@]}" build 2>messages
+    grep 'installing.* mpi-default-dev' messages
 }

@@ -89,7 +89,7 @@ typedef struct {
     double box[3], dt, range, cutoff, rd; /* rd is 0 without many-body forces */
     PairTerm first_pair;
     PairTerm *pairs;
-    double *masses; /* 0 if frozen */
+    double *masses;  /* 0 if frozen */
     int *first_term; /* by site */
     BondedTerm *terms;
     Alarms *alarms;
@@ -130,7 +130,8 @@ void sort_beads(Queue queue, const Model *model, const Grid *grid, const BeadSet
 
 typedef enum { PASS_DENSITY, PASS_FORCE, PASS_MEASURE } Pass;
 
-/* What the others do to the rank's own beads. If they are the same set this stores; else it adds. */
+/* What the others do to the rank's own beads. If they are the same set this stores; else it adds.
+ */
 void pairs_run(Pass pass, const Model *model, const Grid *grid, const BeadSet *own,
                const BeadSet *others);
 
@@ -145,7 +146,8 @@ void bonds_index(const Model *model, const BeadSet *own, const BeadSet *ghosts,
 void bonds_run(Pass pass, const Model *model, const BeadSet *own, const BeadSet *ghosts,
                Directory directory);
 
-/* A stretch of the buffer for each direction. A count may exceed its room: then grow, and repeat. */
+/* A stretch of the buffer for each direction. A count may exceed its room: then grow, and repeat.
+ */
 typedef struct {
     int first[DIRECTIONS + 1];
     uint32_t *counts, *sources;

@@ -37,7 +37,8 @@ static __global__ void advance(Beads<Real> beads, const Quad<Real> *force, int c
         alarms->blown_up = 1;
 }
 
-template <typename Real> static void start_advance(const Model *model, const BeadSet *set, bool owed)
+template <typename Real>
+static void start_advance(const Model *model, const BeadSet *set, bool owed)
 {
     const double step = model->dt * Share<Real>::whole, *box = model->box;
     Vector<Real> stride = {(Real)(step / box[0]), (Real)(step / box[1]), (Real)(step / box[2])};

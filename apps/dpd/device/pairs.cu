@@ -51,8 +51,11 @@ template <Job JOB> constexpr bool measures = JOB == MEASURE || JOB == MANY_BODY_
 
 template <Job JOB, typename Real> INLINE Subject<Real> subject_at(const Task<Real> &task, int i)
 {
-    return {task.own.position[i], task.own.velocity[i], many_body<JOB> ? task.own_density[i] : 0,
-            task.adds ? -1 : i, {}};
+    return {task.own.position[i],
+            task.own.velocity[i],
+            many_body<JOB> ? task.own_density[i] : 0,
+            task.adds ? -1 : i,
+            {}};
 }
 
 /* Bead j, as the subject sees it. */
@@ -101,7 +104,8 @@ INLINE void interact(const Task<Real> &task, Subject<Real> &me, Sighting<Real> s
         return;
     }
     Velocity<Real> v = task.others.velocity[j];
-    Real drag = pair.gamma * dot(r, {me.velocity.x - v.x, me.velocity.y - v.y, me.velocity.z - v.z});
+    Real drag =
+        pair.gamma * dot(r, {me.velocity.x - v.x, me.velocity.y - v.y, me.velocity.z - v.z});
     Real noise = (Real)noise_of_pair(me.velocity.key, v.key);
     Real s = slope(seen.inverse, task.inverse_cutoff);
     size = JOB == PLAIN_FORCE ? s * fma(-drag, s, fma(pair.sigma, noise, pair.a))
@@ -170,7 +174,8 @@ template <Job JOB, typename Real> static __global__ void by_rows(Task<Real> task
         /* Lanes past the row's end compute for other beads, or for padding, and store nothing. */
         int i = group + threadIdx.x;
         Subject<Real> me = subject_at<JOB>(task, i);
-        /* With a copy of its own row of the table, a thread's index is the same as its neighbours'. */
+        /* With a copy of its own row of the table, a thread's index is the same as its neighbours'.
+         */
         Coefficients<Real> mine[JOB == DENSITY || JOB == PLAIN_FORCE ? 1 : MOST_SPECIES];
         if (JOB != DENSITY && JOB != PLAIN_FORCE) {
             int species = i < end ? TAG_SPECIES(me.position.tag) : 0;

@@ -93,7 +93,8 @@ template <typename Real> struct Mirror {
     }
 };
 
-template <typename Real> static void upload(const BeadSet *set, int first, const Bead *in, int count)
+template <typename Real>
+static void upload(const BeadSet *set, int first, const Bead *in, int count)
 {
     typedef typename Share<Real>::Type Type;
     const double whole = Share<Real>::whole;

@@ -64,7 +64,8 @@ static Config open_config(const char *path)
         text_fail(&config.file, "a title must be followed by 'level periodic'");
     config.level = words_whole(&line, 0, "the level", 0, 2);
     bool has_box = line.count > 1 && words_whole(&line, 1, "the periodic key", 0, 3);
-    config.count = words_is_number(&line, 2) ? words_whole(&line, 2, "the count", 0, MOST_BEADS) : 0;
+    config.count =
+        words_is_number(&line, 2) ? words_whole(&line, 2, "the count", 0, MOST_BEADS) : 0;
     for (int axis = 0; has_box && axis < 3; axis++) {
         double side[3];
         read_vector(&config, "a box vector", side);
@@ -182,12 +183,6 @@ static void read_copy(const System *system, BeadSink *sink, void *context)
     free(beads);
 }
 
-static void keep_by_id(const Bead *beads, int count, void *copy)
-{
-    for (int i = 0; i < count; i++)
-        ((Bead *)copy)[beads[i].id] = beads[i];
-}
-
 static void bring_near(Bead *bead, const Bead *anchor)
 {
     for (int axis = 0; axis < 3; axis++)
@@ -210,7 +205,8 @@ static void make_whole(const Molecule *molecule, Bead *beads)
                     int one = link->beads[end - 1], other = link->beads[end];
                     if (placed[one] == placed[other])
                         continue;
-                    bring_near(&beads[placed[one] ? other : one], &beads[placed[one] ? one : other]);
+                    bring_near(&beads[placed[one] ? other : one],
+                               &beads[placed[one] ? one : other]);
                     placed[one] = placed[other] = grew = true;
                 }
             }
@@ -241,7 +237,7 @@ void config_read_beads(const System *system, BeadSink *sink, void *context)
     }
     int64_t count = system->beads / system->copies;
     Bead *original = app_allocate(count, sizeof(Bead)), *batch = app_allocate(BATCH, sizeof(Bead));
-    read_copy(system, keep_by_id, original);
+    read_copy(system, beads_keep_by_id, original);
     for (int64_t id = system->free_beads / system->copies; id < count;) {
         const Molecule *molecule = system_molecule_of(system, id * system->copies);
         make_whole(molecule, original + id);

@@ -16,10 +16,11 @@ static const char *const harmless[] = {"bound", "global", "densvar", "stack", "j
 static const struct {
     const char *stem, *what;
 } unsupported[] = {
-    {"ewald", "electrostatics"}, {"spme", "electrostatics"},  {"elec", "electrostatics"},
-    {"perm", "electrostatics"},  {"bjer", "electrostatics"},  {"smear", "electrostatics"},
-    {"pres", "a barostat"},      {"surf", "walls"},           {"froz", "walls of new beads"},
-    {"restart", "DL_MESO's restart files; see --resume"},
+    {"ewald", "electrostatics"},    {"spme", "electrostatics"},
+    {"elec", "electrostatics"},     {"perm", "electrostatics"},
+    {"bjer", "electrostatics"},     {"smear", "electrostatics"},
+    {"pres", "a barostat"},         {"surf", "walls"},
+    {"froz", "walls of new beads"}, {"restart", "DL_MESO's restart files; see --resume"},
 };
 
 /* Drops the filler words, so that the numbers start at 1. A missing number is 0. */
@@ -55,10 +56,12 @@ static void read_ensemble(const Words *line, Control *control)
     control->recomputes_friction = words_start(line, 2, "dpdvv");
     if (line->count == 1)
         text_fail(&line->place, "'ensemble' needs nvt mdvv, or nvt dpdvv");
-    if (!is_nvt || (line->count > 2 && !control->recomputes_friction && !words_start(line, 2, "mdvv")))
+    if (!is_nvt ||
+        (line->count > 2 && !control->recomputes_friction && !words_start(line, 2, "mdvv")))
         text_fail(&line->place,
                   "'ensemble %.20s%s%.20s' is not supported; there are nvt mdvv and nvt dpdvv",
-                  line->items[1], line->count > 2 ? " " : "", line->count > 2 ? line->items[2] : "");
+                  line->items[1], line->count > 2 ? " " : "",
+                  line->count > 2 ? line->items[2] : "");
 }
 
 static void read_trajectory(const Words *line, Control *control)

@@ -194,13 +194,14 @@ static void read_interactions(Reader *reader, const Words *heading)
             pair.gamma = words_positive(line, 5, "gamma (after a and rc)", true);
             words_end(line, 6);
         } else {
-            text_fail(&line->place, "the interaction '%.40s' is not supported; there are dpd and mdpd",
+            text_fail(&line->place,
+                      "the interaction '%.40s' is not supported; there are dpd and mdpd",
                       line->count > 2 ? line->items[2] : "");
         }
         pair.a = words_number(line, 3, "a");
         pair.rc = words_positive(line, rc_at, "rc", false);
-        if (old->given &&
-            (old->a != pair.a || old->b != pair.b || old->rc != pair.rc || old->gamma != pair.gamma))
+        if (old->given && (old->a != pair.a || old->b != pair.b || old->rc != pair.rc ||
+                           old->gamma != pair.gamma))
             text_fail(&line->place, "the pair %s %s was given above, with other values",
                       system->species[one].name, system->species[other].name);
         *old = system->pairs[other][one] = pair;
@@ -220,8 +221,9 @@ static void mix_pair(const Reader *reader, int one, int other, bool talkative)
                  .gamma = sqrt(first.gamma * second.gamma)};
     system->pairs[one][other] = system->pairs[other][one] = pair;
     if (talkative)
-        app_note("%s: %s %s is not given, so it is mixed from the like pairs: a %g, rc %g, gamma %g",
-                 reader->file->path, name, other_name, pair.a, pair.rc, pair.gamma);
+        app_note(
+            "%s: %s %s is not given, so it is mixed from the like pairs: a %g, rc %g, gamma %g",
+            reader->file->path, name, other_name, pair.a, pair.rc, pair.gamma);
 }
 
 /* Returns whether it met CLOSE. The species have been read, from the lines first to end. */
@@ -256,9 +258,9 @@ void field_read(TextFile *file, System *system, bool talkative)
         if (reader.count == room)
             reader.lines = app_resize(reader.lines, room = 2 * room + 64, sizeof line);
     size_t first = 0;
-    while (first < reader.count && !(words_start(&reader.lines[first], 0, "spec") &&
-                                     (reader.lines[first].count == 2 ||
-                                      words_start(&reader.lines[first], 0, "species"))))
+    while (first < reader.count &&
+           !(words_start(&reader.lines[first], 0, "spec") &&
+             (reader.lines[first].count == 2 || words_start(&reader.lines[first], 0, "species"))))
         first++;
     if (first == reader.count)
         text_fail(file, "there is no SPECIES block (line 1 is only a title)");

@@ -62,8 +62,8 @@ int64_t words_whole(const Words *words, int index, const char *what, double leas
 {
     double number = words_number(words, index, what);
     if (number != floor(number) || number < least || number > most)
-        text_fail(&words->place, "%s is %.40s, and must be a whole number from %.15g to %.15g", what,
-                  words->items[index], least, most);
+        text_fail(&words->place, "%s is %.40s, and must be a whole number from %.15g to %.15g",
+                  what, words->items[index], least, most);
     return (int64_t)number;
 }
 
