@@ -128,6 +128,32 @@ static void retry(Fit *fit, const Point *start)
     }
 }
 
+/*
+ * A peak that starts very narrow can settle on a few events. A start or an end at a limit is the
+ * usual sign, and earns one more fit from nearer the middle of the limits. That must be better by
+ * more than another fluctuation would be.
+ */
+static void look_again(Fit *fit, const Vector *start)
+{
+    Likelihood *likelihood = fit->search.likelihood;
+    const Model *model = likelihood->model;
+    Point point = {.values = *start};
+    bool is_doubtful = fit->moved_start || fit->status != FIT_CONVERGED;
+    for (int i = 0; i < model->free_count; i++) {
+        double low = model->low.at[i], high = model->high.at[i], value = start->at[i];
+        is_doubtful |= fit->estimates[i].limit || value == low || value == high;
+        if (isfinite(high - low))
+            point.values.at[i] += 0.1 * (0.5 * (low + high) - value);
+    }
+    if (!is_doubtful || likelihood->calls >= likelihood->most_calls ||
+        !likelihood_evaluate(likelihood, &point))
+        return;
+    Fit other = *fit;
+    minimise(&other, &point);
+    if (other.status == FIT_CONVERGED && other.search.point.nll < fit->search.point.nll - 10)
+        *fit = other;
+}
+
 void fit_run(Fit *fit, Likelihood *likelihood, const Vector *start)
 {
     const Model *model = likelihood->model;
@@ -143,6 +169,7 @@ void fit_run(Fit *fit, Likelihood *likelihood, const Vector *start)
     if (is_finite || find_start(likelihood, start, &point)) {
         fit->moved_start = !is_finite;
         minimise(fit, &point);
+        look_again(fit, start);
         retry(fit, &point);
     }
     fit->calls = likelihood->calls;

@@ -207,6 +207,9 @@ test_fit_recovers_from_bad_starts() {
     for start in 'a[-0.99,-9,9], b[0,-9,9]' 'a[5,-9,9], b[-2,-9,9]'; do
         [ "$(fit_nll --range 0:10 --model "$peak Chebychev(mass, {$start}))")" = "$wanted" ]
     done
+    # A peak that starts too narrow finds only a few events.
+    start="${peak/m\[5,0,10\], s\[0.5/m[4,0,10], s[0.01} Chebychev(mass, {a[0,-9,9], b[0,-9,9]}))"
+    [ "$(fit_nll --range 0:10 --model "$start")" = "$wanted" ]
     # Two peaks that start alike are on a saddle.
     fit --model 'SUM(0.5 * Gaussian(x[-9,9], -2, 1), Gaussian(x, 2, 1))' --events 999 --sample two.csv
     fit two.csv --model 'SUM(0.5 * Gaussian(x[-9,9], a[0,-9,9], 1), Gaussian(x, b[0,-9,9], 1))' \
