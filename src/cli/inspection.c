@@ -154,7 +154,7 @@ static int check_program(void *self, const char *path, const Words *command)
         return EXIT_COULD_NOT_START;
     if (report->errors)
         return EXIT_FINDINGS;
-    return report->status || !report->used_device ? EXIT_NOT_OBSERVED : 0;
+    return report->status || report->is_cut_short || !report->used_device ? EXIT_NOT_OBSERVED : 0;
 }
 
 static int check_arguments(Inspection *check, Arguments *arguments)

@@ -9,6 +9,8 @@
 
 #include "support/library_path.h"
 
+#include <stdlib.h>
+
 static bool is_octal(char c)
 {
     return c >= '0' && c <= '7';
@@ -96,9 +98,41 @@ static const PtxSymbol *parse_inlining(PtxReader *reader)
     return call;
 }
 
+/* The user's file that a path in a comment names, which may leave out the folder; or the count. */
+static uint32_t find_users_file(const IrModule *module, const char *path, size_t length)
+{
+    uint32_t index = module->files.count;
+    for (uint32_t i = 0; i < module->files.count; i++) {
+        const char *file = module->files.items[i], *tail = file + strlen(file) - length;
+        if (strlen(file) >= length && !memcmp(tail, path, length) &&
+            (tail == file || tail[-1] == '/') && !library_path_is(file) &&
+            (index == module->files.count || strlen(file) < strlen(module->files.items[index])))
+            index = i;
+    }
+    return index;
+}
+
+/* LLVM names the calls only in a comment: `FILE:LINE:COLUMN @[ FILE:LINE:COLUMN @[ ... ] ]`. */
+static void read_commented_calls(PtxReader *reader, const char *at, const char *end)
+{
+    static const char opening[] = " @[ ";
+    const char *line_end = memchr(at, '\n', (size_t)(end - at));
+    while (line_end && (at = memmem(at, (size_t)(line_end - at), opening, strlen(opening)))) {
+        at += strlen(opening);
+        const char *colon = memchr(at, ':', (size_t)(line_end - at));
+        uint32_t file = colon ? find_users_file(reader->module, at, (size_t)(colon - at)) : UINT32_MAX;
+        if (file < reader->module->files.count && colon[1] >= '1' && colon[1] <= '9') {
+            reader->body.builder.location.file = file;
+            reader->body.builder.location.line = (uint32_t)strtoul(colon + 1, NULL, 10);
+            return;
+        }
+    }
+}
+
 void ptx_parse_location(PtxReader *reader)
 {
     uint32_t place[3];
+    const char *text = reader->lexer.token.text.start;
     parse_place(&reader->lexer, place);
     const PtxSymbol *call = parse_inlining(reader);
     const PtxSymbol *file =
@@ -110,6 +144,8 @@ void ptx_parse_location(PtxReader *reader)
     } else if (call) {
         *location = call->location;
     }
+    if (file && file->is_library && !call)
+        read_commented_calls(reader, text, reader->lexer.token.text.start);
     if (place[1])
         location->column = place[2];
     remember(reader, PTX_MARK_LOCATIONS, key_of(place, 3))->location = *location;

@@ -1,6 +1,5 @@
 // Inputs reach a kernel as arguments, so that the compiler cannot fold them.
 #include <cstdio>
-#include <cstring>
 
 template <class T> T *on_device(size_t count)
 {
@@ -12,7 +11,7 @@ template <class T> T *on_device(size_t count)
 
 template <class T> void print(const char *name, const T *memory)
 {
-    T value;
+    T value = 0;
     cudaMemcpy(&value, memory, sizeof value, cudaMemcpyDeviceToHost);
     printf("%s %.17g\n", name, (double)value);
 }

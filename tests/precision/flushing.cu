@@ -17,9 +17,9 @@ __global__ void fast(volatile float *out, volatile int *whole, float tiny)
     *whole = isinf(3 * x / zero);              // <- unstable-division ?unstable-branch
 }
 
-int main()
+int main(int count, char **)
 {
     float *out = on_device<float>(1);
-    fast<<<1, 32>>>(out, on_device<int>(1), 1e-10f);
+    fast<<<1, 32>>>(count > 1 ? nullptr : out, on_device<int>(1), 1e-10f);
     print("fast", out);
 }

@@ -48,9 +48,18 @@ __global__ void fast(volatile float *out)
     *out = __saturatef(2 * x) + __fmul_ru(x, x) + __frcp_rd(x) + __fsqrt_rz(x);  // <- full
 }
 
+// A program's own exponential, as libraries write it.
+__global__ void by_hand(float *out)
+{
+    float x = (threadIdx.x + 1) / 37.0f * 9, shifted = x + 0x1.8p23f, r = x - (shifted - 0x1.8p23f);
+    float power = 1 + r * (0.693147f + r * (0.240227f + r * 0.0555f));
+    *out = __int_as_float(__float_as_int(power) + (__float_as_int(shifted) << 23)); // <- 5..7
+}
+
 __global__ void halves(__half *out, __half2 *pairs, __nv_bfloat16 *brief, float x, int n)
 {
     out[0] = __float2half(x); // <- 2.5..3
+    out[2] = __float2half(65505 + x); // <- 3..3
     __half2 sum = __float2half2_rn(0);
     for (int i = 0; i < n; i++)
         sum = __hfma2(__float2half2_rn(x), __float2half2_rn(1), sum);
@@ -98,9 +107,10 @@ int main()
     exact<<<1, 1>>>(out, 2, 0);
     inexact<<<1, 1>>>(out, narrow, 1e-9, (1 << 30) + 3);
     fast<<<1, 32>>>(narrow);
+    by_hand<<<1, 32>>>(narrow);
     print("fast", narrow);
     __half2 *pairs = on_device<__half2>(1);
-    halves<<<1, 1>>>(on_device<__half>(1), pairs, on_device<__nv_bfloat16>(1), 0.1f, 5000);
+    halves<<<1, 1>>>(on_device<__half>(3), pairs, on_device<__nv_bfloat16>(1), 0.1f, 5000);
     print("halves", (int *)pairs);
     unstable<<<1, 32>>>(out, whole, 1e-17);
     guarded<<<1, 32>>>(out, whole, 1e-17, 0);

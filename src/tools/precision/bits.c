@@ -20,6 +20,8 @@ static uint64_t layout_of(const InterpStep *step, Word a, Word b)
     case IR_SEXT:
     case IR_TRUNC: return x & ir_ones(step->bits);
     case IR_AND: return x ? masked_layout(x, b.bits) : masked_layout(y, a.bits);
+    case IR_ADD: /* to the exponent */
+        return x && !(b.bits & 0xfffff) ? x : !(a.bits & 0xfffff) ? y : 0;
     case IR_OR:
     case IR_XOR: return x & y ? 0 : x | y;
     case IR_SHL:

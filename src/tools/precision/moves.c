@@ -62,7 +62,8 @@ void moves_return(const InterpGroup *group)
     Warp *warp = warp_of(group);
     EACH_LANE (lane, group->lanes) {
         const InterpStep *caller;
-        if (!interp_callers(group->machine, group->warp, lane, &caller, 1))
+        if (!interp_callers(group->machine, group->warp, lane, &caller, 1) ||
+            site_of(group)[caller - group->step].role == ROLE_HIDDEN)
             continue;
         const InterpLists *call = caller->lists;
         for (uint32_t i = call->saved.count; i--;)

@@ -126,6 +126,12 @@ static void *task_submitting(const char *name)
     return NULL;
 }
 
+static void kernel_failed(const Context *context, const char *kernel, const char *cause)
+{
+    (void)context, (void)kernel, (void)cause;
+    findings_record->kernel_failed = true;
+}
+
 /* Kernels that the program never waited for are given time, for as long as they make progress. */
 __attribute__((destructor)) static void detach(void)
 {
@@ -151,7 +157,8 @@ bool precision_attach(Diagnostic *why)
                                  .child_launching = start_kernel,
                                  .child_ended = child_ended,
                                  .submitted = submitted,
-                                 .finished = finished};
+                                 .finished = finished,
+.kernel_failed = kernel_failed};
     const char *folder = getenv(RECORD_FOLDER_VARIABLE), *given = getenv(RECORD_SEED_VARIABLE);
     if (!folder || !given)
         return true;

@@ -77,7 +77,7 @@ uint32_t samples_draw(uint64_t *random)
 /* What takes the bits of `nearest` to its neighbour, if the exact result is on the chosen side. */
 IR_INLINE uint64_t step_from(double nearest, double side, uint64_t is_up, double most)
 {
-    uint64_t moves = ((is_up & (side > 0)) | (~is_up & (side < 0))) & (fabs(nearest) <= most);
+    uint64_t moves = ((is_up & (side > 0)) | (~is_up & (side < 0))) & (fabs(nearest) < most);
     return -moves & (-(is_up ^ (nearest > 0)) | 1);
 }
 
@@ -103,6 +103,7 @@ static uint64_t round_narrow(double nearest, double rest, IrFormat format, bool 
     if (rest < 0 || rest > 0)
         nearest = nextafter(nearest, copysign(INFINITY, rest));
     mode.rounding = is_up ? IR_ROUND_UP : IR_ROUND_DOWN;
+    mode.finite = true;
     return ir_soft_convert(mode, ir_double_bits(nearest)) << padding;
 }
 
@@ -257,8 +258,10 @@ MACHINE_CLONED static void compute(const Operation *operation, const Word *opera
         evaluate(operation, operands, nearest, rests);
     if (operation->clamps)
         clamp(operation->clamps, nearest, rests);
-    for (unsigned i = 0; operation->to_nearest && i < SAMPLES; i++) {
+    for (unsigned i = 0; operation->rounding && i < SAMPLES; i++) {
         nearest[i] = operation->to == IR_FORMAT_F32 ? (float)nearest[i] : nearest[i];
+        if (operation->rounding == ROUND_TO_ORDINARY)
+            nearest[i] = samples_number(bits, operation->to);
         rests[i] = 0;
     }
     round_all(nearest, rests, operation->to, bits, ups, result);

@@ -40,12 +40,14 @@ typedef struct {
 extern const Format samples_formats[IR_FORMAT_E5M2 + 1];
 extern const Samples samples_none;
 
+typedef enum { ROUND_AT_RANDOM, ROUND_TO_NEAREST, ROUND_TO_ORDINARY } Rounding;
+
 typedef struct {
     uint32_t op;     /* an IrOp, or another of IR_MARK_RESULT's */
     uint32_t clamps; /* likewise */
     IrFormat from, to;
     uint8_t count, integer_bits; /* of operands, and in one that is an integer */
-    bool to_nearest;
+    Rounding rounding;
 } Operation;
 
 static inline IrFormat samples_format_of(unsigned bits)

@@ -21,29 +21,29 @@ static bool is_mark(const IrValue *value, IrMark mark)
 }
 
 /*
- * Adding one of these rounds to an integer: the first pushes the fraction out, and the second, just
- * under a half, is followed by a truncation. Both rely on rounding to nearest.
+ * Two constant terms are idioms that round to an integer. One near 1.5 / epsilon pushes the fraction
+ * out, to give an exponent or an index; one just under a half is followed by a truncation.
  */
-static bool is_rounding_term(const IrValue *term)
+static Rounding rounding_with(const IrValue *term)
 {
+    enum { MOST_BIAS = 4096 };
     term = is_mark(term, IR_MARK_OPERAND) ? term->operands[0] : term;
     if (!ir_is_constant(term) || term->type.bits < 32)
-        return false;
+        return ROUND_AT_RANDOM;
     double epsilon = term->type.bits == 32 ? FLT_EPSILON : DBL_EPSILON;
     double size = fabs(ir_number(term->imm, term->type.bits));
-    return size == 1.5 / epsilon || size == 0.5 - epsilon / 4;
-}
-
-static bool is_sum(uint32_t op)
-{
-    return op == IR_FADD || op == IR_FSUB || op == IR_FMA;
+    if (fabs(size - 1.5 / epsilon) <= MOST_BIAS)
+        return ROUND_TO_ORDINARY;
+    return size == 0.5 - epsilon / 4 ? ROUND_TO_NEAREST : ROUND_AT_RANDOM;
 }
 
 /* `last` is the last operand. */
 static void set_operation(Site *site, Operation operation, const IrValue *last)
 {
-    operation.count = operation.op < IR_OP_COUNT ? ir_op_info[operation.op].operands : 1;
-    operation.to_nearest = is_sum(operation.op) && is_rounding_term(last);
+    uint32_t op = operation.op;
+    operation.count = op < IR_OP_COUNT ? ir_op_info[op].operands : 1;
+    if (op == IR_FADD || op == IR_FMA)
+        operation.rounding = rounding_with(last);
     site->role = ROLE_ARITHMETIC;
     site->operation = operation;
 }

@@ -52,6 +52,7 @@ typedef struct {
     LIST(SourceFile) sources;
     unsigned errors, notes, suppressed;
     bool used_device, host_is_hidden, device_is_hidden, overflowed;
+    bool is_cut_short; /* by a kernel that failed, where that is no finding */
     uint64_t launches, unchecked_launches;
     unsigned kinds; /* a bit for each that was looked for */
     int status;     /* of the program, as a shell gives it */

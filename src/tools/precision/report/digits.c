@@ -181,6 +181,7 @@ json_t *digits_report(Report *report, FILE *out)
     for (uint32_t i = 0; i < report->records.count; i++) {
         library_calls += report->records.items[i]->library_calls;
         lacks_stores |= report->records.items[i]->lacks_stores;
+        report->is_cut_short |= report->records.items[i]->kernel_failed;
     }
     promote_causes(report);
     print_findings(report, out);
@@ -189,6 +190,8 @@ json_t *digits_report(Report *report, FILE *out)
         fputs("heddle: an unstable division, multiplication or power voids the estimate of what "
               "follows from it\n",
               out);
+    if (report->is_cut_short)
+        fputs("heddle: a kernel failed; `heddle check` says why\n", out);
     if (library_calls)
         fputs("heddle: the results of cuBLAS, cuFFT and cuRAND calls were taken as exact\n", out);
     if (lacks_stores)
