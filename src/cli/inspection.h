@@ -40,6 +40,6 @@ struct Inspection {
     char folder[PATH_MAX];
 };
 
-int inspection_main(Inspection *inspection, int count, char **arguments);
+int inspection_main(Inspection *check, int count, char **arguments);
 
 #endif

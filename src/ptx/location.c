@@ -120,7 +120,8 @@ static void read_commented_calls(PtxReader *reader, const char *at, const char *
     while (line_end && (at = memmem(at, (size_t)(line_end - at), opening, strlen(opening)))) {
         at += strlen(opening);
         const char *colon = memchr(at, ':', (size_t)(line_end - at));
-        uint32_t file = colon ? find_users_file(reader->module, at, (size_t)(colon - at)) : UINT32_MAX;
+        uint32_t file =
+            colon ? find_users_file(reader->module, at, (size_t)(colon - at)) : UINT32_MAX;
         if (file < reader->module->files.count && colon[1] >= '1' && colon[1] <= '9') {
             reader->body.builder.location.file = file;
             reader->body.builder.location.line = (uint32_t)strtoul(colon + 1, NULL, 10);

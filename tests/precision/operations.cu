@@ -58,7 +58,7 @@ __global__ void by_hand(float *out)
 
 __global__ void halves(__half *out, __half2 *pairs, __nv_bfloat16 *brief, float x, int n)
 {
-    out[0] = __float2half(x); // <- 2.5..3
+    out[0] = __float2half(x);         // <- 2.5..3
     out[2] = __float2half(65505 + x); // <- 3..3
     __half2 sum = __float2half2_rn(0);
     for (int i = 0; i < n; i++)

@@ -22,7 +22,8 @@ static uint64_t random_bits(unsigned count)
 static uint64_t random_number(IrFormat format)
 {
     unsigned length = random_bits(1) ? 52 : 2;
-    double size = ldexp(1 + ldexp((double)random_bits(length), -(int)length), (int)random_bits(3) - 3);
+    double size =
+        ldexp(1 + ldexp((double)random_bits(length), -(int)length), (int)random_bits(3) - 3);
     return ir_soft_convert((IrFloatMode){.from = IR_FORMAT_F64, .to = format},
                            ir_double_bits(random_bits(1) ? size : -size));
 }
@@ -31,8 +32,12 @@ static uint64_t expected(IrOp op, IrFloatMode mode, const Word *x)
 {
     IrFloatMode from_double = {.from = IR_FORMAT_F64, .to = mode.from};
     switch (op) {
-    case IR_FADD: return ir_soft_fma(mode, x[0].bits, ir_soft_convert(from_double, ir_double_bits(1)), x[1].bits);
-    case IR_FSUB: return ir_soft_fma(mode, x[1].bits, ir_soft_convert(from_double, ir_double_bits(-1)), x[0].bits);
+    case IR_FADD:
+        return ir_soft_fma(mode, x[0].bits, ir_soft_convert(from_double, ir_double_bits(1)),
+                           x[1].bits);
+    case IR_FSUB:
+        return ir_soft_fma(mode, x[1].bits, ir_soft_convert(from_double, ir_double_bits(-1)),
+                           x[0].bits);
     case IR_FMUL: return ir_soft_fma(mode, x[0].bits, x[1].bits, 0);
     case IR_FMA: return ir_soft_fma(mode, x[0].bits, x[1].bits, x[2].bits);
     case IR_FDIV: return ir_soft_divide(mode, x[0].bits, x[1].bits);
@@ -78,7 +83,8 @@ static void digits_follow_students_formula(void **state)
 {
     (void)state;
     Numbers numbers = {{1000, 1000, 1000, 999, 1000, 1001, 1000, 1000, 1000, 1000}};
-    assert_float_equal(samples_digits(&numbers, IR_FORMAT_F64), log10(sqrt(3) * 1000 / 4.303), 1e-6);
+    assert_float_equal(samples_digits(&numbers, IR_FORMAT_F64), log10(sqrt(3) * 1000 / 4.303),
+                       1e-6);
     numbers.of[ORDINARY] = 1100;
     assert_float_equal(samples_digits(&numbers, IR_FORMAT_F64), 1, 1e-6);
 }

@@ -265,9 +265,10 @@ static void inlined_library_code_takes_the_users_line(void **state)
                ".loc 2 70 1, function_name $L__info_string0, inlined_at 1 11 5\n.loc 1 12 1\n"
                ".loc 2 90 1, function_name $L__info_string1+4, inlined_at 2 70 1\nmembar.gl;\n"
                ".loc 1 13 1\n.loc 2 95 1\nmembar.gl;\n"
-".loc 2 96 1 // a.h:96:1 @[ heddle/atomic.h:5:1 @[ my \xc3\xa9.cu:14:3 ] ]\nmembar.gl;") ".file 2 \"/opt/cuda/include\" "
-                                                       "\"heddle/atomic.h\"\n.file 1 \"my "
-                                                       "\\303\\251.cu\", 0, 0",
+               ".loc 2 96 1 // a.h:96:1 @[ heddle/atomic.h:5:1 @[ my \xc3\xa9.cu:14:3 ] "
+               "]\nmembar.gl;") ".file 2 \"/opt/cuda/include\" "
+                                "\"heddle/atomic.h\"\n.file 1 \"my "
+                                "\\303\\251.cu\", 0, 0",
         NULL);
     static const uint32_t lines[][2] = {{10, 4}, {11, 8}, {13, 11}, {14, 13}};
     for (unsigned i = 0; i < COUNT(lines); i++) {

@@ -158,7 +158,7 @@ bool precision_attach(Diagnostic *why)
                                  .child_ended = child_ended,
                                  .submitted = submitted,
                                  .finished = finished,
-.kernel_failed = kernel_failed};
+                                 .kernel_failed = kernel_failed};
     const char *folder = getenv(RECORD_FOLDER_VARIABLE), *given = getenv(RECORD_SEED_VARIABLE);
     if (!folder || !given)
         return true;

@@ -21,8 +21,8 @@ static bool is_mark(const IrValue *value, IrMark mark)
 }
 
 /*
- * Two constant terms are idioms that round to an integer. One near 1.5 / epsilon pushes the fraction
- * out, to give an exponent or an index; one just under a half is followed by a truncation.
+ * Two constant terms are idioms that round to an integer. One near 1.5 / epsilon pushes the
+ * fraction out, to give an exponent or an index; one just under a half is followed by a truncation.
  */
 static Rounding rounding_with(const IrValue *term)
 {

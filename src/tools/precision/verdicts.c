@@ -153,18 +153,18 @@ static void say(RecordFinding *finding, const Incident *incident)
 }
 
 static const char *const cures[KIND_COUNT] = {
-    [KIND_CANCELLATION] = "Rearrange the formula so that nearly equal numbers are not subtracted, "
-                          "or compute its terms in a wider type.",
-    [KIND_BRANCH] = "Compare with a tolerance that is above the rounding error, unless either "
-                    "outcome will do.",
+    [KIND_CANCELLATION] = ("Rearrange the formula so that nearly equal numbers are not subtracted, "
+                           "or compute its terms in a wider type."),
+    [KIND_BRANCH] = ("Compare with a tolerance that is above the rounding error, unless either "
+                     "outcome will do."),
     [KIND_DIVISION] =
         "Find where the divisor lost its digits, or treat a tiny one as a case apart.",
     [KIND_MULTIPLICATION] = "Find where the factors lost their digits.",
     [KIND_POWER] = "Find where the argument lost its digits.",
     [KIND_FUNCTION] = "Find where the argument lost its digits.",
     [KIND_INTRINSIC] = "Keep the value away from the boundary, unless either outcome will do.",
-    [KIND_FEW_DIGITS] = "Avoid the subtraction of nearly equal numbers, compensate long sums, or "
-                        "use a wider type.",
+    [KIND_FEW_DIGITS] = ("Avoid the subtraction of nearly equal numbers, compensate long sums, or "
+                         "use a wider type."),
 };
 
 static void begin(Verdict *verdict, const Launch *launch, const Incident *incident)
