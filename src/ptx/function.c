@@ -225,9 +225,10 @@ static void parse_declarations(PtxReader *reader)
     PtxDeclaration attributes = ptx_parse_attributes(lexer, index == 0);
     do {
         const PtxDeclaration *declaration = ptx_parse_declarator(reader, &attributes);
-        if (declaration->is_range)
+        bool is_in_words = declaration->is_register || spaces[index] == IR_SPACE_PARAM;
+        if (declaration->is_range && is_in_words)
             declare_range(reader, declaration);
-        else if (declaration->is_register || spaces[index] == IR_SPACE_PARAM)
+        else if (is_in_words)
             declare_words(reader, declaration);
         else
             declare_memory(reader, declaration, spaces[index]);

@@ -2,6 +2,7 @@
 #include "ptx/reader.h"
 
 #include "ir/eval.h"
+#include "ptx/openmp.h"
 
 #include <fenv.h>
 #include <stdlib.h>
@@ -206,14 +207,24 @@ static void add_to_digest(IrModule *module, const PtxSource *source)
     module->digest[1] = all.high64;
 }
 
+static bool is_openmp(const PtxReader *reader)
+{
+    PtxText entry = {PTX_OPENMP_ENTRY, sizeof PTX_OPENMP_ENTRY - 1};
+    return ptx_find_in(reader, PTX_SCOPE_LINKED, entry);
+}
+
 static void read_module(PtxReader *reader, Arena *arena, size_t count)
 {
     reader->module = ir_module_create(arena);
     ptx_declare_opcodes(reader);
-    for (size_t i = 0; i < count; i++) {
-        reader->lexer = ptx_lexer_start(&reader->sources[i], &reader->failure);
+    PtxSource *sources = ARENA_NEW(reader->scratch, PtxSource, count + 1);
+    for (size_t i = 0; i <= count; i++)
+        sources[i] = i < count ? reader->sources[i] : ptx_openmp_stand_ins;
+    reader->sources = sources;
+    for (size_t i = 0; i < count + is_openmp(reader); i++) {
+        reader->lexer = ptx_lexer_start(&sources[i], &reader->failure);
         parse_source(reader);
-        add_to_digest(reader->module, &reader->sources[i]);
+        add_to_digest(reader->module, &sources[i]);
     }
     for (uint32_t i = 0; i < reader->aliases.count; i++) {
         reader->lexer = reader->aliases.items[i];
@@ -223,6 +234,8 @@ static void read_module(PtxReader *reader, Arena *arena, size_t count)
         create_definition(reader, reader->definitions.items[i]);
     read_definitions(reader, PTX_SYMBOL_VARIABLE, read_variable);
     read_definitions(reader, PTX_SYMBOL_FUNCTION, ptx_read_body);
+    if (is_openmp(reader))
+        ptx_simplify_openmp(reader->module, reader->scratch);
 }
 
 static bool try_reading(PtxReader *reader, Arena *arena, size_t count, jmp_buf *no_memory)
