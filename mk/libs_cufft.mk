@@ -17,3 +17,7 @@ libcufft: $(FFT_LINES_WIDE)
 
 # Roots of unity are finite, so their products need no care for infinities.
 $(BUILD)/obj/src/libs/cufft/pass.o: private CFLAGS += -fcx-limited-range
+
+TESTS += test-cufft
+test-cufft: all
+	HEDDLE_DEVICE=cpu $(HEDDLE) run --threads 5 -O2 -D_GNU_SOURCE tests/cufft/results.c -lcufft

@@ -17,3 +17,7 @@ $(BUILD)/obj/src/libs/curand/dealt.o tidy/src/libs/curand/dealt.c: \
 
 # GCC vectorises loops of unknown length only at this level.
 $(addprefix $(BUILD)/obj/src/libs/curand/,convert.o dealt.o philox.o): private CFLAGS += -O3
+
+TESTS += test-curand
+test-curand: all
+	tests/curand/run $(HEDDLE)

@@ -43,8 +43,11 @@ CUresult driver_current(Context **context)
     return current->alive ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
 }
 
+/* A callback's thread has no context, but libgomp knows where it is by the other error. */
 CUresult driver_context(Context **context)
 {
+    if (!current && stream_in_host_function())
+        return CUDA_ERROR_NOT_PERMITTED;
     DRIVER_TRY(driver_current(context));
     return driver_usable(*context);
 }

@@ -180,6 +180,25 @@ static void redirect_calls(Rewriter *rewriter, IrFunction *function)
                 redirect(rewriter, function, value);
 }
 
+/* The kernel itself only finds each warp's stack. With one to a block, fewer pages are touched. */
+static void pack_stacks(IrFunction *kernel)
+{
+    IR_EACH_BLOCK (block, kernel)
+        IR_EACH_VALUE (value, block)
+            if (value->op == IR_SPECIAL && value->imm == IR_BLOCK_SIZE + 1)
+                ir_replace(value, ir_constant(&(IrBuilder){.function = kernel}, IR_I32, 1));
+    ir_apply_replacements(kernel);
+}
+
+static bool enters_libgomp(const IrFunction *function)
+{
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block)
+            if (value->op == IR_CALL && calls(value, PTX_OPENMP_ENTRY))
+                return function->is_kernel;
+    return false;
+}
+
 static bool same_types(const IrTypeList *a, const IrTypeList *b)
 {
     return a->count == b->count && (!a->count || !memcmp(a->items, b->items, a->count * sizeof(IrType)));
@@ -209,7 +228,9 @@ void ptx_simplify_openmp(IrModule *module, Arena *scratch)
         rewriter.stand_ins[i] = find_stand_in(module, module->functions.items[i]);
     for (uint32_t i = 0; i < count; i++) {
         IrFunction *function = module->functions.items[i];
-        if (function->is_kernel && can_take_turns(&rewriter, function))
+        if (enters_libgomp(function) && can_take_turns(&rewriter, function)) {
             redirect_calls(&rewriter, function);
+            pack_stacks(function);
+        }
     }
 }
