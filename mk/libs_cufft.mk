@@ -21,3 +21,12 @@ $(BUILD)/obj/src/libs/cufft/pass.o: private CFLAGS += -fcx-limited-range
 TESTS += test-cufft
 test-cufft: all
 	HEDDLE_DEVICE=cpu $(HEDDLE) run --threads 5 -O2 -D_GNU_SOURCE tests/cufft/results.c -lcufft
+
+$(BUILD)/bench/cufft: bench/cufft.cpp | libcufft $(RUNTIME_LIBRARIES)
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 -O2 -march=native -pthread -Iinclude $< -o $@ -L$(RUNTIME_LIB) -lcufft -lcudart \
+		-Wl,-rpath,'$(abspath $(RUNTIME_LIB))'
+
+.PHONY: bench-cufft
+bench-cufft: $(BUILD)/bench/cufft
+	HEDDLE_DEVICE=cpu $<

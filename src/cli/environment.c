@@ -140,6 +140,13 @@ bool environment_offer_toolkit(Arena *arena)
     return true;
 }
 
+void environment_suit_openacc(Arena *arena)
+{
+    enum { GANGS_A_THREAD = 16 };
+    if (loader_is_heddle(loader_open(NULL)))
+        setenv("GOMP_OPENACC_DIM", arena_format(arena, "%u", GANGS_A_THREAD * settings.threads), 0);
+}
+
 bool environment_has_device(void)
 {
     return !device_is("gpu") || loader_open(NULL);

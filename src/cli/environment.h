@@ -18,6 +18,9 @@ void environment_describe(void);
 /* Makes Heddle the CUDA toolkit and, unless a GPU is to be used, the driver of what is run next. */
 bool environment_offer_toolkit(Arena *arena);
 
+/* After that: on the CPU, asks libgomp for fewer gangs than the thousands that fill a GPU. */
+void environment_suit_openacc(Arena *arena);
+
 /* False, with the reason printed, if a GPU is demanded and there is none. */
 bool environment_has_device(void);
 

@@ -38,6 +38,7 @@ static void run_command(Arena *arena, Words command)
 {
     if (!environment_offer_toolkit(arena))
         return;
+    environment_suit_openacc(arena);
     LIST_PUSH(arena, command, NULL);
     execvp(command.items[0], (char *const *)command.items);
     run_say_failure(command.items[0], errno);
