@@ -114,8 +114,8 @@ static void say_noise(RecordFinding *finding, Estimate estimate)
 static void say_store(RecordFinding *finding, const char *type, Estimate estimate)
 {
     if (estimate.digits > 0) {
-        findings_say(finding, "a stored %s has only %.1f right digits: %s.", type, estimate.digits,
-                     show(estimate).text);
+        findings_say(finding, "a stored %s has only %.1f right digits: %s.", type,
+                     floor(estimate.digits * 10) / 10, show(estimate).text);
     } else {
         findings_say(finding, "a stored %s has no significant digit. It is", type);
         say_noise(finding, estimate);
