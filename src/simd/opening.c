@@ -61,10 +61,7 @@ void simd_end_opening(Unit *unit)
     unit->opening_width = width;
     if (simd_is_barrier(end))
         return;
-    IrBuilder builder = {unit->source, end->block, end, end->location};
-    IrValue *zero = ir_constant(&builder, IR_I32, 0);
-    IrValue *barrier = ir_emit(&builder, IR_BARRIER, IR_I32, 3,
-                               (IrValue *[]){zero, zero, ir_constant(&builder, IR_I1, 0)});
+    IrValue *barrier = simd_add_barrier(unit, end);
     uint32_t remarks = vectoriser->remarks.count;
     bool exits_early = unit->exits_early;
     simd_find_shapes(unit);

@@ -138,6 +138,14 @@ bool simd_needs_steps(Unit *unit)
     return needed;
 }
 
+IrValue *simd_add_barrier(const Unit *unit, IrValue *before)
+{
+    IrBuilder builder = {unit->source, before->block, before, before->location};
+    IrValue *zero = ir_constant(&builder, IR_I32, 0);
+    return ir_emit(&builder, IR_BARRIER, IR_I32, 3,
+                   (IrValue *[]){zero, zero, ir_constant(&builder, IR_I1, 0)});
+}
+
 static Point *add_point(Unit *unit, PointKind kind, IrValue *operation)
 {
     Point *point = ARENA_NEW(unit->vectoriser->arena, Point, 1);

@@ -150,3 +150,68 @@ void simd_find_races(Unit *unit)
         unit->racy[load->id] = racy;
     }
 }
+
+/* What thread 0 computes from its number and constants alone. */
+static bool in_first_thread(const IrValue *value, int depth, uint64_t *result)
+{
+    *result = ir_is_constant(value) ? value->imm : 0;
+    if (ir_is_constant(value) || (value->op == IR_SPECIAL && value->imm == IR_THREAD))
+        return true;
+    uint64_t in[3] = {0};
+    if (!depth || !ir_op_is(value->op, OP_LANEWISE) || ir_op_is(value->op, OP_FLOAT))
+        return false;
+    for (uint32_t i = 0; i < value->count; i++)
+        if (!in_first_thread(value->operands[i], depth - 1, &in[i]))
+            return false;
+    *result = ir_eval(value->op, value->type.bits, value->operands[value->count - 1]->type.bits,
+                      in[0], in[1], in[2]);
+    return true;
+}
+
+static bool first_thread_overwrites(const IrValue *load, IrValueList stores, uint32_t *intervals)
+{
+    enum { ADDRESS_DEPTH = 8 };
+    uint64_t address;
+    for (uint32_t i = 0; i < stores.count; i++)
+        if (simd_group_of(intervals, stores.items[i]->id) == simd_group_of(intervals, load->id) &&
+            in_first_thread(stores.items[i]->operands[0], ADDRESS_DEPTH, &address) &&
+            (uint32_t)(address + stores.items[i]->imm) ==
+                (uint32_t)(load->operands[0]->imm + load->imm))
+            return true;
+    return false;
+}
+
+/*
+ * Reductions often read their result just after a barrier, and use its place again without another.
+ * A GPU hides that race, since all warps leave the barrier at once. Here the first would run far
+ * ahead, so the missing barrier is added.
+ */
+void simd_shield_broadcasts(Unit *unit)
+{
+    Arena *arena = unit->vectoriser->arena;
+    uint32_t *intervals = find_intervals(unit);
+    IrValueList stores = {0}, shielded = {0};
+    UNIT_EACH_VALUE (value, unit)
+        if (value->op == IR_STORE && value->access.space == IR_SPACE_SHARED)
+            LIST_PUSH(arena, stores, value);
+    UNIT_EACH_VALUE (barrier, unit) {
+        if (barrier->op != IR_BARRIER || !ir_equals(barrier->operands[0], 0) ||
+            !ir_equals(barrier->operands[1], 0))
+            continue;
+        IrValue *last = NULL;
+        for (IrValue *load = barrier->next; load && !ir_op_is(load->op, OP_EFFECT);
+             load = load->next)
+            if (load->op == IR_LOAD && load->access.space == IR_SPACE_SHARED &&
+                ir_is_constant(load->operands[0]) &&
+                first_thread_overwrites(load, stores, intervals))
+                last = load;
+        if (last)
+            LIST_PUSH(arena, shielded, last);
+    }
+    for (uint32_t i = 0; i < shielded.count; i++) {
+        IrValue *next = shielded.items[i]->next;
+        while (next->op == IR_PART)
+            next = next->next;
+        simd_add_barrier(unit, next);
+    }
+}

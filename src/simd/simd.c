@@ -76,6 +76,8 @@ static void analyse(Unit *unit)
 static bool prepare(Unit *unit, Diagnostic *why)
 {
     SimdPlan *plan = unit->vectoriser->plan;
+    if (unit->source->is_kernel)
+        simd_shield_broadcasts(unit);
     simd_split_comparisons(unit);
     analyse(unit);
     if (unit->source->is_kernel) {

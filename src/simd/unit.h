@@ -207,6 +207,7 @@ bool simd_is_number(const Unit *unit, const IrValue *value);
 
 /* races.c */
 void simd_find_races(Unit *unit);
+void simd_shield_broadcasts(Unit *unit);
 /* Whether threads pass values through memory in a way that needs a warp to run as one. */
 typedef enum { EXCHANGE_NONE, EXCHANGE_POSSIBLE, EXCHANGE_LIKELY } Exchange;
 Exchange simd_find_exchange(const Unit *unit);
@@ -232,6 +233,7 @@ bool simd_loop_is_small(const Unit *unit, const IrLoop *loop);
 
 /* points.c */
 bool simd_needs_steps(Unit *unit);
+IrValue *simd_add_barrier(const Unit *unit, IrValue *before);
 void simd_place_points(Unit *unit);
 
 /* together.c: by value id. `apart` is by block; `stops` is by value id, where lanes may park. */
