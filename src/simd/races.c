@@ -184,7 +184,7 @@ static bool first_thread_overwrites(const IrValue *load, IrValueList stores, uin
 /*
  * Reductions often read their result just after a barrier, and use its place again without another.
  * A GPU hides that race, since all warps leave the barrier at once. Here the first would run far
- * ahead, so the missing barrier is added.
+ * ahead, so the missing barrier is added. All threads must reach the same barriers.
  */
 void simd_shield_broadcasts(Unit *unit)
 {

@@ -76,8 +76,6 @@ static void analyse(Unit *unit)
 static bool prepare(Unit *unit, Diagnostic *why)
 {
     SimdPlan *plan = unit->vectoriser->plan;
-    if (unit->source->is_kernel)
-        simd_shield_broadcasts(unit);
     simd_split_comparisons(unit);
     analyse(unit);
     if (unit->source->is_kernel) {
@@ -88,6 +86,8 @@ static bool prepare(Unit *unit, Diagnostic *why)
         return false;
     }
     simd_split_inductions(unit);
+    if (unit->source->is_kernel && !plan->stepped)
+        simd_shield_broadcasts(unit);
     ir_optimise(unit->source);
     analyse(unit);
     simd_shorten_sums(unit);
