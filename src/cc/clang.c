@@ -148,7 +148,7 @@ static Words begin_source(const Build *build, InputKind kind, const char *prelud
     if (options->default_stream && strcmp(options->default_stream, "per-thread") == 0)
         WORDS_ADD(arena, &command, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
     add_warnings(build, &command);
-    if (kind == INPUT_CUDA)
+    if (kind != INPUT_C)
         WORDS_ADD(arena, &command, "-I", build_toolkit_path(build, "include/heddle/cccl"));
     add_folders(build, &command, "-I", &options->include_folders);
     WORDS_ADD(arena, &command, "-isystem", build_toolkit_path(build, "include"));
@@ -173,6 +173,12 @@ static const char *no_nvidia_toolkit(const Build *build)
     return arena_format(build->arena, "--cuda-path=%s/include", build->toolkit);
 }
 
+static const char *architecture_list(const Build *build)
+{
+    return arena_format(build->arena, "-D__CUDA_ARCH_LIST__=%u0",
+                        clang_architecture(build->options));
+}
+
 static Words begin_cuda(const Build *build, const char *prelude)
 {
     Arena *arena = build->arena;
@@ -185,7 +191,7 @@ static Words begin_cuda(const Build *build, const char *prelude)
               ("-target-sdk-version=" CLANG_CUDA_MAJOR "." CLANG_CUDA_MINOR),
               "--no-offload-new-driver");
     if (build->toolchain.version < 22) /* from then on clang defines it */
-        WORDS_ADD(arena, &command, arena_format(arena, "-D__CUDA_ARCH_LIST__=%u0", architecture));
+        WORDS_ADD(arena, &command, architecture_list(build));
     if (options->relocatable)
         WORDS_ADD(arena, &command, "-D__CUDACC_RDC__", "-fgpu-rdc");
     if (options->device_debug)
@@ -254,6 +260,7 @@ Words clang_known_host_flags(Build *build)
 Words clang_plain_source(const Build *build, InputKind kind)
 {
     Words command = begin_source(build, kind, "");
+    WORDS_ADD(build->arena, &command, architecture_list(build)); /* part of Thrust's names */
     add_host_flags(build, &command);
     return command;
 }

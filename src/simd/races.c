@@ -151,34 +151,48 @@ void simd_find_races(Unit *unit)
     }
 }
 
-/* What thread 0 computes from its number and constants alone. */
-static bool in_first_thread(const IrValue *value, int depth, uint64_t *result)
+/* What a thread computes from its number and constants alone. */
+static bool in_thread(const IrValue *value, unsigned thread, int depth, uint64_t *result)
 {
-    *result = ir_is_constant(value) ? value->imm : 0;
+    *result = ir_is_constant(value) ? value->imm : thread;
     if (ir_is_constant(value) || (value->op == IR_SPECIAL && value->imm == IR_THREAD))
         return true;
     uint64_t in[3] = {0};
     if (!depth || !ir_op_is(value->op, OP_LANEWISE) || ir_op_is(value->op, OP_FLOAT))
         return false;
     for (uint32_t i = 0; i < value->count; i++)
-        if (!in_first_thread(value->operands[i], depth - 1, &in[i]))
+        if (!in_thread(value->operands[i], thread, depth - 1, &in[i]))
             return false;
     *result = ir_eval(value->op, value->type.bits, value->operands[value->count - 1]->type.bits,
                       in[0], in[1], in[2]);
     return true;
 }
 
-static bool first_thread_overwrites(const IrValue *load, IrValueList stores, uint32_t *intervals)
+/* Where a thread's access to shared memory goes; -1 if that is not known. */
+static int64_t place_in_thread(const IrValue *access, IrOp op, unsigned thread)
 {
     enum { ADDRESS_DEPTH = 8 };
     uint64_t address;
-    for (uint32_t i = 0; i < stores.count; i++)
-        if (simd_group_of(intervals, stores.items[i]->id) == simd_group_of(intervals, load->id) &&
-            in_first_thread(stores.items[i]->operands[0], ADDRESS_DEPTH, &address) &&
-            (uint32_t)(address + stores.items[i]->imm) ==
-                (uint32_t)(load->operands[0]->imm + load->imm))
-            return true;
-    return false;
+    return access->op == op && access->access.space == IR_SPACE_SHARED &&
+                   in_thread(access->operands[0], thread, ADDRESS_DEPTH, &address)
+               ? (int64_t)(uint32_t)(address + access->imm)
+               : -1;
+}
+
+/* The barrier that comes before a load with no effect between. Only a scalar load can move to it.
+ */
+static IrValue *barrier_before(IrValue *load)
+{
+    bool can_move = ir_is_constant(load->operands[0]) && load->access.count == 1 &&
+                    load->access.order == IR_ORDER_PLAIN && !is_for_first_lanes(load->block);
+    IrValue *value = load;
+    do {
+        const IrBlock *block = value->block;
+        value = value->previous;
+        if (!value && can_move && block->predecessors.count == 1)
+            value = block->predecessors.items[0]->last;
+    } while (value && (!value->next || !ir_op_is(value->op, OP_EFFECT)));
+    return value && value->op == IR_BARRIER ? value : NULL;
 }
 
 /*
@@ -190,28 +204,33 @@ void simd_shield_broadcasts(Unit *unit)
 {
     Arena *arena = unit->vectoriser->arena;
     uint32_t *intervals = find_intervals(unit);
-    IrValueList stores = {0}, shielded = {0};
+    IrValueList stores = {0}, loads = {0};
     UNIT_EACH_VALUE (value, unit)
-        if (value->op == IR_STORE && value->access.space == IR_SPACE_SHARED)
+        if (place_in_thread(value, IR_STORE, 0) >= 0)
             LIST_PUSH(arena, stores, value);
-    UNIT_EACH_VALUE (barrier, unit) {
-        if (barrier->op != IR_BARRIER || !ir_equals(barrier->operands[0], 0) ||
-            !ir_equals(barrier->operands[1], 0))
-            continue;
-        IrValue *last = NULL;
-        for (IrValue *load = barrier->next; load && !ir_op_is(load->op, OP_EFFECT);
-             load = load->next)
-            if (load->op == IR_LOAD && load->access.space == IR_SPACE_SHARED &&
-                ir_is_constant(load->operands[0]) &&
-                first_thread_overwrites(load, stores, intervals))
-                last = load;
-        if (last)
-            LIST_PUSH(arena, shielded, last);
+    UNIT_EACH_VALUE (load, unit) {
+        int64_t place = place_in_thread(load, IR_LOAD, IR_WARP_SIZE);
+        bool races = false;
+        for (uint32_t i = 0; i < stores.count && place >= 0 && !races; i++)
+            races = simd_group_of(intervals, stores.items[i]->id) ==
+                        simd_group_of(intervals, load->id) &&
+                    place_in_thread(stores.items[i], IR_STORE, 0) == place;
+        if (races)
+            LIST_PUSH(arena, loads, load);
     }
-    for (uint32_t i = 0; i < shielded.count; i++) {
-        IrValue *next = shielded.items[i]->next;
+    for (uint32_t i = 0; i < loads.count; i++) {
+        IrValue *load = loads.items[i], *barrier = barrier_before(load), *next = load->next;
+        if (!barrier)
+            continue;
+        if (barrier->block != load->block) {
+            next = barrier->next;
+            IrBuilder builder = {unit->source, barrier->block, next, load->location};
+            ir_replace(load, ir_load(&builder, load->type, load->access, load->operands[0],
+                                     (int64_t)load->imm));
+        }
         while (next->op == IR_PART)
             next = next->next;
         simd_add_barrier(unit, next);
     }
+    ir_apply_replacements(unit->source);
 }

@@ -100,7 +100,15 @@ test_mixed_languages_and_libraries() {
 }
 
 test_cuda_macros_stay_out_of_host_files() {
-    printf '#ifdef __CUDACC_EXTENDED_LAMBDA__\n#error Thrust would take this for CUDA\n#endif\n' >a.cpp
+    cat >a.cpp <<'END'
+#if __has_include(<thrust/host_vector.h>)
+#include <thrust/host_vector.h>
+#endif
+#if defined(__CUDACC_EXTENDED_LAMBDA__)
+#error Thrust would take this file for CUDA
+#endif
+static_assert(__CUDA_ARCH_LIST__ == 750, "Thrust's names would differ from those in CUDA files");
+END
     heddle cc --extended-lambda -c a.cpp
 }
 

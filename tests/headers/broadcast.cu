@@ -7,11 +7,11 @@ __global__ void broadcast(int *out, int trips)
     __syncthreads();
     int seen = words[0], sum = 0;
     for (int i = 0; i < trips; i++)
-        sum += __shfl_down_sync(~0u, seen + i, 1);
+        sum += __shfl_down_sync(~0u, seen * i, 1);
     if (threadIdx.x % 32 == 0)
         words[threadIdx.x / 32] = sum;
     __syncthreads();
-    out[threadIdx.x] = words[7] - words[0] + seen;
+    out[threadIdx.x] = words[threadIdx.x / 32];
 }
 
 int main()
@@ -21,7 +21,7 @@ int main()
     broadcast<<<1, 256>>>(out, 100);
     wrong += cudaDeviceSynchronize() != cudaSuccess;
     for (int i = 0; i < 256; i++)
-        wrong += out[i] != 1;
+        wrong += out[i] != 4950;
     printf("%d wrong\n", wrong);
     return wrong != 0;
 }
