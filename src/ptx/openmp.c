@@ -20,9 +20,9 @@ enum { THREADS_OPERAND = 2 };
 typedef struct {
     IrModule *module;
     Arena *scratch;
-    uint32_t count;          /* of the functions that were read */
-    IrFunction **stand_ins;  /* by index; most functions stand for themselves */
-    IrFunction **copies;     /* by index */
+    uint32_t count;         /* of the functions that were read */
+    IrFunction **stand_ins; /* by index; most functions stand for themselves */
+    IrFunction **copies;    /* by index */
 } Rewriter;
 
 typedef struct {
@@ -45,7 +45,8 @@ static bool takes_body(const IrValue *call)
 static IrFunction *body_of(const Rewriter *rewriter, const IrValue *call)
 {
     const IrValue *pointer = call->operands[0];
-    IrFunction *body = ir_is_constant(pointer) ? ir_function_at(rewriter->module, pointer->imm) : NULL;
+    IrFunction *body =
+        ir_is_constant(pointer) ? ir_function_at(rewriter->module, pointer->imm) : NULL;
     bool fits = body && body->index < rewriter->count && body->arguments.count == 1 &&
                 body->arguments.items[0].bits == 64;
     return fits ? body : NULL;
@@ -90,9 +91,9 @@ static void visit(const Rewriter *rewriter, const IrFunction *function, Survey *
         IR_EACH_VALUE (value, block) {
             if (value->op == IR_CALL)
                 visit_call(rewriter, value, found);
-            found->needs_libgomp |=
-                value->op == IR_BARRIER ||
-                (value->op == IR_SYMBOL && is_team_state(&rewriter->module->variables.items[value->imm]));
+            found->needs_libgomp |= value->op == IR_BARRIER ||
+                                    (value->op == IR_SYMBOL &&
+                                     is_team_state(&rewriter->module->variables.items[value->imm]));
             found->may_wait |= value->op == IR_FENCE ||
                                (value->op == IR_LOAD && value->access.order != IR_ORDER_PLAIN);
         }
@@ -115,8 +116,8 @@ static bool can_take_turns(const Rewriter *rewriter, const IrFunction *kernel)
 {
     Survey found = survey(rewriter, kernel);
     for (uint32_t i = 0; i < rewriter->count && !found.needs_libgomp; i++)
-        found.needs_libgomp =
-            found.is_seen[i] && needs_threads_at_once(rewriter, rewriter->module->functions.items[i]);
+        found.needs_libgomp = found.is_seen[i] &&
+                              needs_threads_at_once(rewriter, rewriter->module->functions.items[i]);
     return !found.needs_libgomp;
 }
 
@@ -180,16 +181,6 @@ static void redirect_calls(Rewriter *rewriter, IrFunction *function)
                 redirect(rewriter, function, value);
 }
 
-/* The kernel itself only finds each warp's stack. With one to a block, fewer pages are touched. */
-static void pack_stacks(IrFunction *kernel)
-{
-    IR_EACH_BLOCK (block, kernel)
-        IR_EACH_VALUE (value, block)
-            if (value->op == IR_SPECIAL && value->imm == IR_BLOCK_SIZE + 1)
-                ir_replace(value, ir_constant(&(IrBuilder){.function = kernel}, IR_I32, 1));
-    ir_apply_replacements(kernel);
-}
-
 static bool enters_libgomp(const IrFunction *function)
 {
     IR_EACH_BLOCK (block, function)
@@ -201,7 +192,8 @@ static bool enters_libgomp(const IrFunction *function)
 
 static bool same_types(const IrTypeList *a, const IrTypeList *b)
 {
-    return a->count == b->count && (!a->count || !memcmp(a->items, b->items, a->count * sizeof(IrType)));
+    return a->count == b->count &&
+           (!a->count || !memcmp(a->items, b->items, a->count * sizeof(IrType)));
 }
 
 static IrFunction *find_stand_in(const IrModule *module, IrFunction *original)
@@ -228,9 +220,7 @@ void ptx_simplify_openmp(IrModule *module, Arena *scratch)
         rewriter.stand_ins[i] = find_stand_in(module, module->functions.items[i]);
     for (uint32_t i = 0; i < count; i++) {
         IrFunction *function = module->functions.items[i];
-        if (enters_libgomp(function) && can_take_turns(&rewriter, function)) {
+        if (enters_libgomp(function) && can_take_turns(&rewriter, function))
             redirect_calls(&rewriter, function);
-            pack_stacks(function);
-        }
     }
 }

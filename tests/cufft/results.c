@@ -158,11 +158,11 @@ static bool is_right(Case *c)
     memset(c->out.data, UNTOUCHED, BYTES);
     for (int batch = 0; batch < c->batch; batch++)
         fill(c, batch, signals + (ptrdiff_t)batch * size);
-    bool holds =
-        !cufftPlanMany(&plan, c->rank, c->n + skipped, c->is_packed ? NULL : c->in.embedding + skipped,
-                       c->in.stride, c->in.distance, c->is_packed ? NULL : c->out.embedding + skipped,
-                       c->out.stride, c->out.distance, c->type, c->batch) &&
-        !cufftXtExec(plan, c->in.data, c->out.data, c->direction);
+    bool holds = !cufftPlanMany(&plan, c->rank, c->n + skipped,
+                                c->is_packed ? NULL : c->in.embedding + skipped, c->in.stride,
+                                c->in.distance, c->is_packed ? NULL : c->out.embedding + skipped,
+                                c->out.stride, c->out.distance, c->type, c->batch) &&
+                 !cufftXtExec(plan, c->in.data, c->out.data, c->direction);
     holds &= !cufftDestroy(plan) && !cudaDeviceSynchronize();
     for (int i = 0; i < SAMPLES; i++) {
         int batch = below(c->batch), k = below(size);

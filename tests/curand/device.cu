@@ -110,5 +110,6 @@ int main()
         printf("%016llx %.2f %.9f\n", all.hash, all.floats, all.doubles);
     }
     printf("sizes %zu %zu %zu %zu %zu\n", sizeof(curandState), sizeof(curandStateMRG32k3a),
-           sizeof(curandStatePhilox4_32_10_t), sizeof(curandStateSobol32), sizeof(curandStateSobol64));
+           sizeof(curandStatePhilox4_32_10_t), sizeof(curandStateSobol32),
+           sizeof(curandStateSobol64));
 }

@@ -41,9 +41,9 @@ program levels
     end do
   end do
   !$acc end data
-  !$acc serial copyout(on_device)
+  !$acc parallel num_gangs(1) copyout(on_device)
   on_device = acc_on_device(acc_device_nvidia)
-  !$acc end serial
+  !$acc end parallel
   if (.not. on_device .or. total /= 45 * 116795 + 3150 * 2 .or. total /= sum(table)) error stop 'sum'
   if (any(counts /= 45 * [17, 18, 18, 17])) error stop 'counts'
 end program

@@ -50,6 +50,11 @@ static void numbers(void)
     for (int i = 0; i < 12; i++)
         EXPECT(places[i / 4][i % 4] == 1201 + i / 4 * 10 + i % 4);
     EXPECT(nested == 12);
+
+    int teams = 0, sum = 0;
+#pragma omp target teams num_teams(301) reduction(+ : teams, sum)
+    teams++, sum += omp_get_team_num() + omp_get_num_teams();
+    EXPECT(teams == 301 && sum == 301 * 451);
 }
 
 /* The second loop reads what other threads write in the first. */
