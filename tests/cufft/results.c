@@ -189,7 +189,7 @@ static void errors(void)
     EXPECT(cufftExecC2C(plan, data, NULL, CUFFT_FORWARD) == CUFFT_INVALID_VALUE);
     EXPECT(cufftExecC2C(plan, data, data, 0) == CUFFT_INVALID_VALUE);
     EXPECT(cufftExecC2R(plan, data, &data->x) == CUFFT_INVALID_VALUE);
-    EXPECT(!cufftExecC2C(plan, data, data + BYTES / sizeof *data - 15, CUFFT_FORWARD));
+    EXPECT(!cufftExecC2C(plan, data, (cufftComplex *)(buffers[0] + BYTES) - 15, CUFFT_FORWARD));
     EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress);
     EXPECT(!cufftDestroy(plan) && cufftDestroy(plan) == CUFFT_INVALID_PLAN);
 }

@@ -27,7 +27,7 @@ static void loops(void)
 #pragma omp target teams distribute parallel for reduction(+ : sum) reduction(max : most) \
     map(to : x) map(tofrom : on_host)
     for (int i = 0; i < COUNT; i++) {
-        sum += round(x[i]);
+        sum += roundf(x[i]);
         most = i > most ? i : most;
         if (i == 77)
             on_host = omp_is_initial_device();
