@@ -180,13 +180,16 @@ static void errors(void)
     int n[4] = {1 << 30, 1 << 30, 1, 1};
     EXPECT(cufftPlan1d(&plan, 0, CUFFT_C2C, 1) == CUFFT_INVALID_SIZE);
     EXPECT(cufftPlan1d(&plan, 8, (cufftType)7, 1) == CUFFT_INVALID_TYPE);
-    EXPECT(cufftPlanMany(&plan, 4, n, NULL, 1, 0, NULL, 1, 0, CUFFT_C2C, 1) == CUFFT_INVALID_SIZE);
+    EXPECT(cufftPlanMany(&plan, 4, n, NULL, 1, 0, NULL, 1, 0, CUFFT_C2C, 1) == CUFFT_INVALID_VALUE);
+    EXPECT(cufftPlanMany(&plan, 1, n, n, 1, 4, NULL, 1, 4, CUFFT_C2C, 1) == CUFFT_INVALID_VALUE);
+    EXPECT(cufftPlanMany(&plan, 1, n, n, 1, 0, n, 1, 4, CUFFT_C2C, 2) == CUFFT_INVALID_VALUE);
     EXPECT(cufftPlanMany(&plan, 2, n, NULL, 1, 0, NULL, 1, 0, CUFFT_C2C, 1) == CUFFT_INVALID_SIZE);
     EXPECT(!cufftCreate(&plan));
     EXPECT(cufftExecC2C(plan, data, data, CUFFT_FORWARD) == CUFFT_INVALID_PLAN);
     EXPECT(cufftXtSetGPUs(plan, 2, (int[]){0, 1}) == CUFFT_NOT_SUPPORTED);
     EXPECT(!cufftMakePlan2d(plan, 4, 4, CUFFT_C2C, &(size_t){0}));
-    EXPECT(cufftExecC2C(plan, data, NULL, CUFFT_FORWARD) == CUFFT_INVALID_VALUE);
+    EXPECT(cufftMakePlan2d(plan, 4, 4, CUFFT_C2C, &(size_t){0}) == CUFFT_INVALID_PLAN);
+    EXPECT(cufftExecC2C(plan, data, NULL, CUFFT_FORWARD) == CUFFT_EXEC_FAILED);
     EXPECT(cufftExecC2C(plan, data, data, 0) == CUFFT_INVALID_VALUE);
     EXPECT(cufftExecC2R(plan, data, &data->x) == CUFFT_INVALID_VALUE);
     EXPECT(!cufftExecC2C(plan, data, (cufftComplex *)(buffers[0] + BYTES) - 15, CUFFT_FORWARD));

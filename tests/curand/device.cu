@@ -1,8 +1,7 @@
 /*
  * The device API. It prints draws of every kind, for comparison with device.expected, which
- * NVIDIA's header printed. With ON_HOST the host draws them.
+ * NVIDIA's header printed on an H100.
  */
-#define QUALIFIERS static inline __host__ __device__
 #include <curand_kernel.h>
 #include <stdio.h>
 
@@ -12,7 +11,7 @@ enum { THREADS = 33 };
 struct Tally {
     unsigned long long hash;
     double floats, doubles;
-    __host__ __device__ void exact(double value)
+    __device__ void exact(double value)
     {
         unsigned long long bits;
         memcpy(&bits, &value, sizeof bits);
@@ -20,7 +19,7 @@ struct Tally {
     }
 };
 
-template <class State> __host__ __device__ void draw_singly(State *state, Tally *tally)
+template <class State> __device__ void draw_singly(State *state, Tally *tally)
 {
     tally->hash += curand(state);
     skipahead(0xfedcba9u, state);
@@ -35,7 +34,7 @@ template <class State> __host__ __device__ void draw_singly(State *state, Tally 
     tally->doubles += curand_log_normal_double(state, 0.5, 0.25);
 }
 
-template <class State> __host__ __device__ void draw_pairs(State *state, unsigned id, Tally *tally)
+template <class State> __device__ void draw_pairs(State *state, unsigned id, Tally *tally)
 {
     curand_init(id % 2 * 0x1234567890abcdef, 0x123456789ull * id * id * id, id * 1001, state);
     draw_singly(state, tally);
@@ -48,7 +47,7 @@ template <class State> __host__ __device__ void draw_pairs(State *state, unsigne
     tally->doubles += curand_log_normal2_double(state, 0.5, 0.25).x;
 }
 
-template <class State, class Word> __host__ __device__ void draw_quasi(unsigned id, Tally *tally)
+template <class State, class Word> __device__ void draw_quasi(unsigned id, Tally *tally)
 {
     Word directions[8 * sizeof(Word)];
     for (unsigned i = 0; i < 8 * sizeof(Word); i++)
@@ -58,7 +57,7 @@ template <class State, class Word> __host__ __device__ void draw_quasi(unsigned 
     draw_singly(&state, tally);
 }
 
-__host__ __device__ void draw(unsigned id, Tally tallies[5])
+__device__ void draw(unsigned id, Tally tallies[5])
 {
     curandState xorwow;
     draw_pairs(&xorwow, id, &tallies[0]);
@@ -83,25 +82,16 @@ __host__ __device__ void draw(unsigned id, Tally tallies[5])
     draw_quasi<curandStateScrambledSobol64, unsigned long long>(id, &tallies[4]);
 }
 
-#ifdef ON_HOST
-static Tally tallies[THREADS][5];
-#else
 static __managed__ Tally tallies[THREADS][5];
 static __global__ void draw_all()
 {
     draw(threadIdx.x, tallies[threadIdx.x]);
 }
-#endif
 
 int main()
 {
-#ifdef ON_HOST
-    for (unsigned id = 0; id < THREADS; id++)
-        draw(id, tallies[id]);
-#else
     draw_all<<<1, THREADS>>>();
     cudaDeviceSynchronize();
-#endif
     for (int kind = 0; kind < 5; kind++) {
         Tally all = {};
         for (auto &tally : tallies)

@@ -1,6 +1,6 @@
 /*
  * The host API. It prints what a fixed series of calls gives, for comparison with host.expected,
- * which NVIDIA's library printed. An argument asks for generators on the host.
+ * which NVIDIA's library printed on an H100. An argument asks for generators on the host.
  */
 #include <curand.h>
 #include <math.h>

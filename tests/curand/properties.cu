@@ -28,7 +28,7 @@ static bool words_are_poisson(double lambda)
         double seen = std::upper_bound(words, words + COUNT, k) - words;
         worst = fmax(worst, fabs(seen / COUNT - below));
     }
-    return worst < 1.95 / sqrt(COUNT);
+    return worst < 1.95 / sqrt((double)COUNT);
 }
 
 static __global__ void draw_poisson(double lambda, curandDiscreteDistribution_t distribution)

@@ -187,14 +187,15 @@ static bool find_strides(const Description *given, const Layout *layout, size_t 
         stride *= (double)layout->embedding[i];
     }
     strides[0] = given->batch > 1 ? (size_t)layout->distance : 0;
-    return (double)strides[0] * (double)given->batch <= MOST_ELEMENTS;
+    return (given->batch == 1 || layout->distance > 0) &&
+           (double)strides[0] * (double)given->batch <= MOST_ELEMENTS;
 }
 
 static cufftResult interpret(const char *call, const Description *given, Transform *transform)
 {
     *transform = (Transform){.shape = {(size_t)given->batch, 1, 1, 1},
                              .is_double = given->type >= CUFFT_Z2Z,
-                             .is_packed = !given->input.is_given || !given->output.is_given};
+                             .is_packed = !given->input.is_given};
     switch (given->type) {
     case CUFFT_C2C:
     case CUFFT_Z2Z: transform->kind = COMPLEX_TO_COMPLEX; break;
@@ -205,7 +206,7 @@ static cufftResult interpret(const char *call, const Description *given, Transfo
     default: return REFUSE(INVALID_TYPE, "%#x is no type of transform", (unsigned)given->type);
     }
     if (given->rank < 1 || given->rank > MOST_RANK)
-        return REFUSE(INVALID_SIZE, "the rank is %d, but must be 1, 2 or 3", given->rank);
+        return REFUSE(INVALID_VALUE, "the rank is %d, but must be 1, 2 or 3", given->rank);
     if (given->batch < 1)
         return REFUSE(INVALID_SIZE, "the batch is %lld, but must be positive", given->batch);
     double elements = (double)given->batch;
@@ -218,6 +219,8 @@ static cufftResult interpret(const char *call, const Description *given, Transfo
     }
     if (elements > MOST_ELEMENTS)
         return REFUSE(INVALID_SIZE, "no memory holds %g elements", elements);
+    if (given->input.is_given != given->output.is_given)
+        return REFUSE(INVALID_VALUE, "give both inembed and onembed, or neither");
     if (!transform->is_packed && (!find_strides(given, &given->input, transform->input_strides) ||
                                   !find_strides(given, &given->output, transform->output_strides)))
         return REFUSE(INVALID_VALUE, "a stride, distance or embedding is not positive, or is huge");
@@ -243,6 +246,9 @@ static cufftResult make(const char *call, cufftHandle handle, Description given,
     cufftResult result = need_no_work_area(call, handle, work);
     if (result || (result = interpret(call, &given, &wanted)))
         return result;
+    Plan *plan = find(handle, false);
+    if (plan->transform)
+        return REFUSE(INVALID_PLAN, "plan %d is made already; create another", handle);
     if (library_start())
         return CUFFT_SETUP_FAILED;
     Transform *transform = malloc(sizeof *transform);
@@ -251,9 +257,6 @@ static cufftResult make(const char *call, cufftHandle handle, Description given,
         return CUFFT_ALLOC_FAILED;
     }
     *transform = wanted;
-    Plan *plan = find(handle, false);
-    if (plan->transform)
-        cuUserObjectRelease(plan->transform->keeper, 1);
     plan->transform = transform;
     return CUFFT_SUCCESS;
 }
@@ -345,7 +348,7 @@ static cufftResult execute(const char *call, const Transform *wanted, cufftHandl
     if (wanted && (wanted->kind != transform->kind || wanted->is_double != transform->is_double))
         return REFUSE(INVALID_VALUE, "the plan is for another type of transform");
     if (!input || !output)
-        return REFUSE(INVALID_VALUE, "%s is null", input ? "odata" : "idata");
+        return REFUSE(EXEC_FAILED, "%s is null", input ? "odata" : "idata");
     size_t alignment = 2 * real_size(transform->is_double);
     if (((uintptr_t)input | (uintptr_t)output) % alignment)
         return REFUSE(INVALID_VALUE, "idata and odata must be aligned to %zu bytes", alignment);

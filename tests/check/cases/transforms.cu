@@ -21,7 +21,7 @@ int main()
         curandGenerateUniform(generator, padded + row * PADDED, COLUMNS);
     cufftExecR2C(there, padded, (cufftComplex *)padded);
     cufftExecC2R(back, (cufftComplex *)padded, padded);
-    cufftExecR2C(there, unset, (cufftComplex *)padded); // BUG: uninitialized
+    cufftExecR2C(there, unset, (cufftComplex *)padded); // <- uninitialized
 
     curandDestroyGenerator(generator);
     cufftDestroy(there);
