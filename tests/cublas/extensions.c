@@ -343,8 +343,11 @@ static void described_product(cublasLtEpilogue_t epilogue, bool by_rows, int m, 
     EQUAL(cublasLtMatmulDescSetAttribute(product, CUBLASLT_MATMUL_DESC_##attribute, &(value), \
                                          sizeof(value)),                                      \
           0)
-    SET(TRANSA, transa), SET(EPILOGUE, epilogue), SET(BIAS_POINTER, bias.data);
-    SET(EPILOGUE_AUX_POINTER, kept.data), SET(EPILOGUE_AUX_LD, kept_ld);
+    SET(TRANSA, transa), SET(EPILOGUE, epilogue);
+    if (epilogue & CUBLASLT_EPILOGUE_BIAS)
+        SET(BIAS_POINTER, bias.data);
+    if (epilogue >= CUBLASLT_EPILOGUE_GELU_AUX)
+        SET(EPILOGUE_AUX_POINTER, kept.data), SET(EPILOGUE_AUX_LD, kept_ld);
     cublasLtMatrixLayout_t layouts[] = {layout_of(&a, a_by_rows), layout_of(&b, by_rows),
                                         layout_of(&c, by_rows)};
     GIVES(cublasLtMatmul(light, product, &(float){0.25F}, a.data, layouts[0], b.data, layouts[1],

@@ -25,9 +25,10 @@ static void errors(void)
     GIVES(cublasSgemm(handle, n, n, 2, 2, 0, one, NULL, 2, NULL, 0, one, c, 2), INVALID_VALUE);
     GIVES(cublasSgemmStridedBatched(handle, n, n, 2, 2, 2, one, a, 2, 4, a, 2, 4, one, c, 2, 4, -1),
           INVALID_VALUE);
-    GIVES(cublasSgemv(handle, n, 2, 2, one, a, 2, a, 0, one, c, 1), INVALID_VALUE);
+    GIVES(cublasSgemv(handle, n, 2, 2, one, a, 2, a, 0, one, c, 1), SUCCESS);
+    GIVES(cublasSgemv(handle, n, 2, 2, one, a, 2, a, 1, one, c, 0), INVALID_VALUE);
     GIVES(cublasSsymv(handle, 7, 2, one, a, 2, a, 1, one, c, 1), INVALID_VALUE);
-    GIVES(cublasCherk(handle, lower, t, 2, 2, one, a, 2, one, c, 2), INVALID_VALUE);
+    GIVES(cublasCherk(handle, lower, t, 2, 2, one, a, 2, one, c, 2), SUCCESS);
     GIVES(cublasSgeam(handle, t, n, 2, 2, one, c, 2, one, a, 2, c, 2), INVALID_VALUE);
     GIVES(cublasGemmEx(handle, n, n, 2, 2, 2, one, a, CUDA_R_32F, 2, a, CUDA_R_64F, 2, one, c,
                        CUDA_R_32F, 2, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT),
@@ -51,7 +52,7 @@ static void not_a_number(void)
     float *a = vector(4, 1).data, *c = vector(4, 1).data, zero = 0, one = 1;
     c[0] = c[1] = c[2] = c[3] = NAN;
     EQUAL(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, &one, a, 1, a, 1, &zero, c, 1), 0);
-    EQUAL(cublasSgemv(handle, CUBLAS_OP_N, 1, 1, &one, a, 1, a, 1, &zero, c + 1, 1), 0);
+    EQUAL(cublasSgemv(handle, CUBLAS_OP_N, 1, 1, &one, a, 1, a, 0, &zero, c + 1, 1), 0);
     EQUAL(
         cublasSgeam(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, &one, a, 1, &zero, c + 3, 1, c + 2, 1),
         0);

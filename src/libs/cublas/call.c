@@ -112,7 +112,9 @@ static cublasStatus_t check_factors(Call *call)
 
 static cublasStatus_t check_operand(const Call *call, const Operand *operand)
 {
-    bool is_strict = !(call->routine->flags & ROUTINE_LEVEL_1) && call->routine != &routine_dgmm;
+    /* NVIDIA's gemv takes an incx of 0, though its manual does not. */
+    bool is_strict = !(call->routine->flags & ROUTINE_LEVEL_1) && call->routine != &routine_dgmm &&
+                     (call->routine != &routine_gemv || operand != &call->x);
     if (operand->ld > INT_MAX || operand->ld < -INT_MAX)
         return REFUSE(call, NOT_SUPPORTED, "a stride beyond 2^31 in %s is not supported",
                       operand->name);

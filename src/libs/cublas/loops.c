@@ -45,11 +45,11 @@ typedef struct {
 
 #define T float
 #define OF_TYPE(name) name##_s
-#define CONJUGATE +
+#define CONJUGATE (T)
 #include "libs/cublas/loops.def"
 #define T double
 #define OF_TYPE(name) name##_d
-#define CONJUGATE +
+#define CONJUGATE (T)
 #include "libs/cublas/loops.def"
 #define T float complex
 #define OF_TYPE(name) name##_c

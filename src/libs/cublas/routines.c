@@ -237,10 +237,8 @@ static const char *describe_trsm(Call *call)
 /* A part is some columns of the triangle, and finds its rows of A and B by itself. */
 static const char *describe_rank_k(Call *call)
 {
-    int other = call->routine->flags & ROUTINE_HERMITIAN ? CUBLAS_OP_T : CUBLAS_OP_C;
-    if (type_is_complex(call->type) && call->trans == other)
-        return other == CUBLAS_OP_T ? "trans must be CUBLAS_OP_N or CUBLAS_OP_C"
-                                    : "trans must be CUBLAS_OP_N or CUBLAS_OP_T";
+    if (call->trans) /* cuBLAS takes either, though only one keeps C's symmetry */
+        call->trans = call->routine->flags & ROUTINE_HERMITIAN ? CUBLAS_OP_C : CUBLAS_OP_T;
     matrix(&call->A, IN, FIXED(call->n), FIXED(call->k), call->trans);
     if (call->B.name)
         matrix(&call->B, IN, FIXED(call->n), FIXED(call->k), call->trans);

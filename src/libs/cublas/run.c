@@ -113,11 +113,12 @@ static char *allocate(size_t size)
     return memory;
 }
 
-/* OpenBLAS 0.3.21's complex syr2 misplaces a vector with a negative increment. */
+/* OpenBLAS's gemv refuses an increment of 0, and 0.3.21's complex syr2 misplaces a negative one. */
 static bool needs_copy(const Call *part, const Operand *operand)
 {
     return operand->data && !operand->is_exact &&
-           (operand->type != part->type || (operand->ld < 0 && part->routine == &routine_syr2));
+           (operand->type != part->type || (!operand->ld && part->routine == &routine_gemv) ||
+            (operand->ld < 0 && part->routine == &routine_syr2));
 }
 
 static bool compute_widened(Call *part)
@@ -130,7 +131,8 @@ static bool compute_widened(Call *part)
             continue;
         given[i] = *operand;
         operand->type = part->type;
-        operand->ld = operand->rows > 1 ? operand->rows : operand->ld || !operand->is_vector;
+        if (operand->ld || !(operand->use & HEDDLE_WRITES))
+            operand->ld = operand->rows > 1 ? operand->rows : 1;
         operand->data =
             allocate(((size_t)(operand->rows * operand->columns) + 1) * type_size(part->type));
         done = is_widened[i] = operand->data;
