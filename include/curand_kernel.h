@@ -5,9 +5,10 @@
 #include "heddle/random/states.h"
 
 /* Programs rely on getting these. */
-#include <stdio.h>
+#ifndef __CUDACC_RTC__
 #include <stdlib.h>
 #include <string.h>
+#endif
 
 #define CURAND_2POW32_INV (2.3283064e-10f)
 #define CURAND_2POW32_INV_DOUBLE (2.3283064365386963e-10)
@@ -21,15 +22,15 @@ typedef curandStatePhilox4_32_10_t philox;
 typedef sobol_state<unsigned int> sobol32;
 typedef sobol_state<unsigned long long> sobol64;
 
-template <class _State> __HEDDLE_RANDOM uint32_t draw_32_bits(_State *state)
+template <class _State> __HEDDLE_RANDOM unsigned draw_32_bits(_State *state)
 {
     auto bits = curand(state);
-    return (uint32_t)(bits >> (8 * sizeof bits - 32));
+    return (unsigned)(bits >> (8 * sizeof bits - 32));
 }
 
 template <class _State> __HEDDLE_RANDOM double draw_fine_double(_State *state)
 {
-    uint32_t first = curand(state);
+    unsigned first = curand(state);
     return __random_double(first, curand(state));
 }
 
@@ -38,6 +39,12 @@ __HEDDLE_RANDOM double draw_fine_double(curandStateMRG32k3a_t *state)
     return __mrg_double(__mrg_step(state->s1, state->s2));
 }
 } // namespace __heddle
+
+/* Philox without a state. */
+__HEDDLE_RANDOM uint4 curand_Philox4x32_10(uint4 counter, uint2 key)
+{
+    return __philox_block(counter, key);
+}
 
 /* Uniform values, above 0 and at most 1 */
 

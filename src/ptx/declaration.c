@@ -86,7 +86,7 @@ PtxDeclaration *ptx_parse_declarator(PtxReader *reader, const PtxDeclaration *at
     PtxLexer *lexer = &reader->lexer;
     PtxDeclaration *result = arena_copy(reader->scratch, attributes, sizeof *attributes);
     result->name = ptx_expect_name(lexer);
-    if (ptx_accept(lexer, "<")) {
+    if ((result->is_register || result->is_for_call) && ptx_accept(lexer, "<")) {
         result->is_range = true;
         result->range = (uint32_t)ptx_expect_count(lexer, PTX_MAX_REGISTERS, "a register count");
         ptx_expect(lexer, ">");

@@ -223,12 +223,12 @@ static void parse_declarations(PtxReader *reader)
         ptx_fail_expected(lexer, "an instruction or a declaration");
     ptx_advance(lexer);
     PtxDeclaration attributes = ptx_parse_attributes(lexer, index == 0);
+    attributes.is_for_call = spaces[index] == IR_SPACE_PARAM;
     do {
         const PtxDeclaration *declaration = ptx_parse_declarator(reader, &attributes);
-        bool is_in_words = declaration->is_register || spaces[index] == IR_SPACE_PARAM;
-        if (declaration->is_range && is_in_words)
+        if (declaration->is_range)
             declare_range(reader, declaration);
-        else if (is_in_words)
+        else if (declaration->is_register || declaration->is_for_call)
             declare_words(reader, declaration);
         else
             declare_memory(reader, declaration, spaces[index]);

@@ -17,8 +17,9 @@ typedef struct {
     PtxText name;
     const PtxType *type;
     bool is_register, is_managed;
-    bool is_unsized; /* its first dimension is left open, and counts as 1 in `size` */
-    bool is_range;   /* name<range> */
+    bool is_for_call; /* a parameter declared in a body */
+    bool is_unsized;  /* its first dimension is left open, and counts as 1 in `size` */
+    bool is_range;    /* name<range> */
     uint32_t range;
     uint32_t lanes; /* of .v2, .v4 or .v8; else 1 */
     uint32_t align;

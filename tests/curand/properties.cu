@@ -2,6 +2,7 @@
 #include <curand_kernel.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <random>
 
 enum { COUNT = 1 << 14 };
@@ -100,6 +101,8 @@ int main()
     sobol(CURAND_RNG_QUASI_SOBOL32);
     sobol(CURAND_RNG_QUASI_SCRAMBLED_SOBOL32);
     twister_in_a_graph();
+    /* The known answer in Random123, for a counter and a key of zeros. */
+    EXPECT(curand_Philox4x32_10(uint4(), uint2()).x == 0x6627e8d5);
     curandGenerator_t none;
     EXPECT(curandCreateGenerator(&none, CURAND_RNG_PSEUDO_MTGP32) == CURAND_STATUS_TYPE_ERROR);
     return failures != 0;

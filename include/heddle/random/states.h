@@ -112,13 +112,14 @@ __HEDDLE_RANDOM unsigned int curand(curandStateMRG32k3a_t *state)
 
 namespace __heddle
 {
-__HEDDLE_RANDOM void philox_advance(curandStatePhilox4_32_10_t *state, uint64_t blocks,
-                                    uint64_t subsequences)
+__HEDDLE_RANDOM void philox_advance(curandStatePhilox4_32_10_t *state, unsigned long long blocks,
+                                    unsigned long long subsequences)
 {
-    uint64_t low = ((uint64_t)state->ctr.y << 32 | state->ctr.x) + blocks;
-    uint64_t high = ((uint64_t)state->ctr.w << 32 | state->ctr.z) + subsequences + (low < blocks);
+    unsigned long long low = ((unsigned long long)state->ctr.y << 32 | state->ctr.x) + blocks;
+    unsigned long long high =
+        ((unsigned long long)state->ctr.w << 32 | state->ctr.z) + subsequences + (low < blocks);
     state->ctr =
-        make_uint4((uint32_t)low, (uint32_t)(low >> 32), (uint32_t)high, (uint32_t)(high >> 32));
+        make_uint4((unsigned)low, (unsigned)(low >> 32), (unsigned)high, (unsigned)(high >> 32));
     state->output = __philox_block(state->ctr, state->key);
 }
 
@@ -131,7 +132,7 @@ __HEDDLE_RANDOM void philox_next(curandStatePhilox4_32_10_t *state)
     state->output = __philox_block(counter, state->key);
 }
 
-__HEDDLE_RANDOM uint32_t word_of(uint32_t index, uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+__HEDDLE_RANDOM unsigned word_of(unsigned index, unsigned a, unsigned b, unsigned c, unsigned d)
 {
     return index < 2 ? (index == 0 ? a : b) : (index == 2 ? c : d);
 }
@@ -153,7 +154,7 @@ __HEDDLE_RANDOM void curand_init(unsigned long long seed, unsigned long long sub
                                  unsigned long long offset, curandStatePhilox4_32_10_t *state)
 {
     curandStatePhilox4_32_10_t fresh = {};
-    fresh.key = make_uint2((uint32_t)seed, (uint32_t)(seed >> 32));
+    fresh.key = make_uint2((unsigned)seed, (unsigned)(seed >> 32));
     fresh.STATE = (unsigned int)(offset % 4);
     __heddle::philox_advance(&fresh, offset / 4, subsequence);
     *state = fresh;

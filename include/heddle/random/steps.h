@@ -11,8 +11,6 @@
 
 #include "../../vector_functions.h"
 
-#include <stdint.h>
-
 #define __HEDDLE_RANDOM \
     static __inline__ __attribute__((always_inline, unused __HEDDLE_NO_LINES)) __host__ __device__
 #ifdef __CUDA__
@@ -26,15 +24,15 @@
 #endif
 
 /* XORWOW without its counter: five words, of which the oldest and the newest make the next. */
-__HEDDLE_RANDOM uint32_t __xorshift_word(uint32_t oldest, uint32_t newest)
+__HEDDLE_RANDOM unsigned __xorshift_word(unsigned oldest, unsigned newest)
 {
-    uint32_t mixed = oldest ^ (oldest >> 2);
+    unsigned mixed = oldest ^ (oldest >> 2);
     return newest ^ (newest << 4) ^ mixed ^ (mixed << 1);
 }
 
-__HEDDLE_RANDOM uint32_t __xorshift_step(uint32_t words[5])
+__HEDDLE_RANDOM unsigned __xorshift_step(unsigned words[5])
 {
-    uint32_t next = __xorshift_word(words[0], words[4]);
+    unsigned next = __xorshift_word(words[0], words[4]);
     __HEDDLE_UNROLLED
     for (int i = 0; i < 4; i++)
         words[i] = words[i + 1];
@@ -46,37 +44,37 @@ enum { __XORWOW_INCREMENT = 362437 };
 /* MRG32k3a has two recurrences, whose moduli lie this far below 2^32. */
 enum { __MRG_GAP_1 = 209, __MRG_GAP_2 = 22853 };
 
-__HEDDLE_RANDOM uint32_t __mrg_reduce(uint64_t value, uint32_t gap)
+__HEDDLE_RANDOM unsigned __mrg_reduce(unsigned long long value, unsigned gap)
 {
-    value = (value >> 32) * gap + (uint32_t)value;
-    value = (value >> 32) * gap + (uint32_t)value;
-    return (uint32_t)value + ((value + gap) >> 32 ? gap : 0);
+    value = (value >> 32) * gap + (unsigned)value;
+    value = (value >> 32) * gap + (unsigned)value;
+    return (unsigned)value + ((value + gap) >> 32 ? gap : 0);
 }
 
-__HEDDLE_RANDOM uint32_t __mrg_recur(uint32_t words[3], uint64_t added, uint32_t factor,
-                                     uint32_t gap)
+__HEDDLE_RANDOM unsigned __mrg_recur(unsigned words[3], unsigned long long added, unsigned factor,
+                                     unsigned gap)
 {
-    uint32_t next = __mrg_reduce(added + (uint64_t)factor * (0 - gap - words[0]), gap);
+    unsigned next = __mrg_reduce(added + (unsigned long long)factor * (0 - gap - words[0]), gap);
     words[0] = words[1];
     words[1] = words[2];
     return words[2] = next;
 }
 
 /* From 1 to the first modulus. */
-__HEDDLE_RANDOM uint32_t __mrg_step(uint32_t first[3], uint32_t second[3])
+__HEDDLE_RANDOM unsigned __mrg_step(unsigned first[3], unsigned second[3])
 {
-    uint32_t a = __mrg_recur(first, (uint64_t)1403580 * first[1], 810728, __MRG_GAP_1);
-    uint32_t b = __mrg_recur(second, (uint64_t)527612 * second[2], 1370589, __MRG_GAP_2);
+    unsigned a = __mrg_recur(first, (unsigned long long)1403580 * first[1], 810728, __MRG_GAP_1);
+    unsigned b = __mrg_recur(second, (unsigned long long)527612 * second[2], 1370589, __MRG_GAP_2);
     return a - b - (a <= b ? __MRG_GAP_1 : 0);
 }
 
 /* The matrix is given row by row. */
-__HEDDLE_RANDOM void __mrg_transform(uint32_t words[3], const uint32_t matrix[9], uint32_t gap)
+__HEDDLE_RANDOM void __mrg_transform(unsigned words[3], const unsigned matrix[9], unsigned gap)
 {
-    uint64_t sums[3] = {0, 0, 0};
+    unsigned long long sums[3] = {0, 0, 0};
     __HEDDLE_UNROLLED
     for (int i = 0; i < 9; i++)
-        sums[i / 3] += __mrg_reduce((uint64_t)matrix[i] * words[i % 3], gap);
+        sums[i / 3] += __mrg_reduce((unsigned long long)matrix[i] * words[i % 3], gap);
     __HEDDLE_UNROLLED
     for (int i = 0; i < 3; i++)
         words[i] = __mrg_reduce(sums[i], gap);
@@ -86,9 +84,10 @@ __HEDDLE_RANDOM uint4 __philox_block(uint4 counter, uint2 key)
 {
     __HEDDLE_UNROLLED
     for (int i = 0; i < 10; i++) {
-        uint64_t a = (uint64_t)0xd2511f53 * counter.x, b = (uint64_t)0xcd9e8d57 * counter.z;
-        counter = make_uint4((uint32_t)(b >> 32) ^ counter.y ^ key.x, (uint32_t)b,
-                             (uint32_t)(a >> 32) ^ counter.w ^ key.y, (uint32_t)a);
+        unsigned long long a = (unsigned long long)0xd2511f53 * counter.x,
+                           b = (unsigned long long)0xcd9e8d57 * counter.z;
+        counter = make_uint4((unsigned)(b >> 32) ^ counter.y ^ key.x, (unsigned)b,
+                             (unsigned)(a >> 32) ^ counter.w ^ key.y, (unsigned)a);
         key = make_uint2(key.x + 0x9e3779b9, key.y + 0xbb67ae85);
     }
     return counter;

@@ -5,40 +5,42 @@
 #include "../../cuda_runtime.h"
 #include "steps.h"
 
+#ifndef __CUDACC_RTC__
 #include <math.h>
+#endif
 
 #define __RANDOM_2POW32 4294967296.0
 #define __RANDOM_TURN 6.283185307179586
 
 /* All uniform values are above 0 and at most 1. */
-__HEDDLE_RANDOM float __random_float(uint32_t bits)
+__HEDDLE_RANDOM float __random_float(unsigned bits)
 {
     return ((float)bits + 0.5f) * (float)(1 / __RANDOM_2POW32);
 }
 
-__HEDDLE_RANDOM double __random_coarse_double(uint32_t bits)
+__HEDDLE_RANDOM double __random_coarse_double(unsigned bits)
 {
     return ((double)bits + 1) * (1 / __RANDOM_2POW32);
 }
 
-__HEDDLE_RANDOM double __random_double_of_53(uint64_t bits)
+__HEDDLE_RANDOM double __random_double_of_53(unsigned long long bits)
 {
-    return ((double)(int64_t)bits + 0.5) * (1 / (__RANDOM_2POW32 * (1 << 21)));
+    return ((double)(long long)bits + 0.5) * (1 / (__RANDOM_2POW32 * (1 << 21)));
 }
 
-__HEDDLE_RANDOM double __random_double(uint32_t first, uint32_t second)
+__HEDDLE_RANDOM double __random_double(unsigned first, unsigned second)
 {
-    return __random_double_of_53(first ^ (uint64_t)second << 21);
+    return __random_double_of_53(first ^ (unsigned long long)second << 21);
 }
 
-__HEDDLE_RANDOM double __mrg_double(uint32_t draw)
+__HEDDLE_RANDOM double __mrg_double(unsigned draw)
 {
     return draw * 2.3283065498378288e-10;
 }
 
-__HEDDLE_RANDOM uint32_t __mrg_bits(uint32_t draw)
+__HEDDLE_RANDOM unsigned __mrg_bits(unsigned draw)
 {
-    return (uint32_t)(draw * 1.000000048662);
+    return (unsigned)(draw * 1.000000048662);
 }
 
 /* Two normal values from two uniform ones, by Box and Muller. */
@@ -82,7 +84,7 @@ __HEDDLE_RANDOM double __random_quantile(double tail)
 }
 
 /* A normal value from a single draw, as a quasirandom sequence needs. Both tails are as fine. */
-__HEDDLE_RANDOM float __random_normal_of_32(uint32_t bits)
+__HEDDLE_RANDOM float __random_normal_of_32(unsigned bits)
 {
     int is_upper = bits > 0x80000000;
     float tail = __random_float(is_upper ? ~bits : bits);
@@ -94,16 +96,16 @@ __HEDDLE_RANDOM float __random_normal_of_32(uint32_t bits)
     return is_upper ? -value : value;
 }
 
-__HEDDLE_RANDOM double __random_normal_double_of_32(uint32_t bits)
+__HEDDLE_RANDOM double __random_normal_double_of_32(unsigned bits)
 {
     int is_upper = bits > 0x80000000;
     double value = __random_quantile(((is_upper ? ~bits : bits) + 0.5) / __RANDOM_2POW32);
     return is_upper ? -value : value;
 }
 
-__HEDDLE_RANDOM double __random_normal_double_of_64(uint64_t bits)
+__HEDDLE_RANDOM double __random_normal_double_of_64(unsigned long long bits)
 {
-    int is_upper = bits >> 11 > (uint64_t)1 << 52;
+    int is_upper = bits >> 11 > (unsigned long long)1 << 52;
     double value = __random_quantile(__random_double_of_53((is_upper ? ~bits : bits) >> 11));
     return is_upper ? -value : value;
 }
@@ -118,11 +120,11 @@ __HEDDLE_RANDOM double __poisson_peak(double lambda)
 }
 
 /* A Poisson value from a single draw: the values take their shares from the likeliest outwards. */
-__HEDDLE_RANDOM uint32_t __random_poisson(uint32_t bits, double lambda, double peak)
+__HEDDLE_RANDOM unsigned __random_poisson(unsigned bits, double lambda, double peak)
 {
     if (lambda > __POISSON_NEARLY_NORMAL) {
         double z = __random_normal_double_of_32(bits); /* with Cornish and Fisher's term for skew */
-        return (uint32_t)fmin(lambda + sqrt(lambda) * z + (z * z + 2) / 6, __RANDOM_2POW32 - 1);
+        return (unsigned)fmin(lambda + sqrt(lambda) * z + (z * z + 2) / 6, __RANDOM_2POW32 - 1);
     }
     double left = (bits + 0.5) / __RANDOM_2POW32 - peak, above = peak, below = peak;
     double high = floor(lambda), low = high;
@@ -132,9 +134,9 @@ __HEDDLE_RANDOM uint32_t __random_poisson(uint32_t bits, double lambda, double p
             break;
         below *= low-- / lambda; /* 0 for good, once below the value 0 */
         if ((left -= below) <= 0)
-            return (uint32_t)low;
+            return (unsigned)low;
     }
-    return (uint32_t)high;
+    return (unsigned)high;
 }
 
 #endif

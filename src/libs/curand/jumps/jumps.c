@@ -1,6 +1,7 @@
 /* Prints heddle_random_jumps.h: the powers of the generators' steps by which they skip ahead. */
 #include <heddle/random/steps.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum { DEGREE = 160, XORWOW_SUBSEQUENCE_BITS = 67, MRG_POWERS = 127 + 64 };
