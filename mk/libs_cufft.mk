@@ -4,11 +4,13 @@ FFT_LINES := $(TOOLKIT)/lib64/libheddle_fft_lines.so
 FFT_LINES_WIDE := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)), \
 	$(TOOLKIT)/lib64/glibc-hwcaps/x86-64-v3/$(notdir $(FFT_LINES)))
 
-$(FFT_LINES_WIDE): FFT_TARGET := -march=x86-64-v3
+# The one that few machines use is optimised less, which shortens the build.
+$(FFT_LINES): FFT_FLAGS := $(if $(FFT_LINES_WIDE),-O1,-O2)
+$(FFT_LINES_WIDE): FFT_FLAGS := -O2 -march=x86-64-v3
 $(FFT_LINES) $(FFT_LINES_WIDE): src/libs/cufft/lines.cpp src/libs/cufft/lines.h
 	@mkdir -p $(@D)
-	@echo c++ $< $(FFT_TARGET)
-	@$(CXX) -std=c++17 -O2 $(FFT_TARGET) -Isrc -Wall -Wextra -Werror -fPIC -fvisibility=hidden \
+	@echo c++ $< $(FFT_FLAGS)
+	@$(CXX) -std=c++17 $(FFT_FLAGS) -Isrc -Wall -Wextra -Werror -fPIC -fvisibility=hidden \
 		-shared $< -o $@ -Wl,-soname,$(@F),-z,nodelete
 
 $(eval $(call cuda_library,cufft,src/libs/cufft,11 12,16,7,))
