@@ -391,7 +391,10 @@ void emit_access(Emitter *emitter, const IrValue *access)
     /* An uncached access passes a flag only in a kernel where some thread waits for one. */
     bool indivisible = ir_is_indivisible(access->access, 8 * simd_element_bytes(access)) &&
                        (ordered || emitter->vectoriser->plan->may_wait);
-    emitter->order = ordered || indivisible ? IR_ORDER_VOLATILE : IR_ORDER_PLAIN;
+    /* LLVM may read a plain vector twice, and find two values where atomics change it. */
+    bool once = access->op == IR_LOAD && simd_is_global_access(access) &&
+                emitter->unit->roots[access->operands[0]->id] & emitter->unit->contended;
+    emitter->order = ordered || indivisible || once ? IR_ORDER_VOLATILE : IR_ORDER_PLAIN;
     if (indivisible)
         emit_indivisible(emitter, access, results);
     else if (access->op == IR_LOAD && simd_is_uniform(emitter->unit, access->operands[0]))

@@ -135,6 +135,8 @@ void simd_find_races(Unit *unit)
     UNIT_EACH_VALUE (value, unit)
         if (value->op == IR_STORE || value->op == IR_ATOMIC) {
             written |= roots[value->operands[0]->id];
+            if (value->op == IR_ATOMIC)
+                unit->contended |= roots[value->operands[0]->id];
             if (value->access.space == IR_SPACE_SHARED)
                 LIST_PUSH(arena, writes, value);
         }

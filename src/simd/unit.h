@@ -85,6 +85,7 @@ typedef struct Unit {
     bool *streams;          /* by value id: a store that may bypass the caches */
     uint16_t *prefetches;   /* by value id: how far beyond a load later gangs will read */
     const bool *doubted;    /* by value id: as a float, it may be NaN */
+    uint64_t contended;     /* the roots that atomics go through */
     bool *racy;             /* by value id: a load whose memory may change under the block */
     bool *used;             /* by value id */
     bool *escapes;          /* by value id: needed outside its block */

@@ -297,3 +297,12 @@ __global__ void large_locals(const unsigned short *places, int steps, double *ou
     for (int k = 0; k < 8; k++)
         out[k * 256 + threadIdx.x] = sums[k];
 }
+
+// Read twice, the value that the swap expects might not be the one that it adds to.
+// CASE read_once --after=llvm
+// read_once: load volatile <32 x i32>
+__global__ void read_once(unsigned *words, unsigned *found)
+{
+    unsigned old = words[threadIdx.x];
+    found[INDEX] = atomicCAS(&words[threadIdx.x], old, old + 1);
+}
