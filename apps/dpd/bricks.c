@@ -15,7 +15,8 @@ static bool fits(const System *system, int axis, int ranks, double halo)
     return ranks <= 3 || system->box[axis] / ranks >= 1.0001 * halo;
 }
 
-/* The cuts with the least area. Of equals, those across z and y, which leave rows of bins whole. */
+/* The cuts with the least area. Of equals, the most even, which balance best; and then those across
+ * z and y, which leave rows of bins whole. */
 static void choose_cuts(const System *system, int ranks[3])
 {
     int count = ranks_count();
@@ -28,6 +29,7 @@ static void choose_cuts(const System *system, int ranks[3])
                 area += !fits(system, axis, cuts[axis], system->range)
                             ? INFINITY
                             : (cuts[axis] > 1) * cuts[axis] / system->box[axis];
+            area *= 1 + 1e-6 * fmax(x, fmax(y, cuts[2]));
             for (int axis = 0; axis < 3 && area < least * (1 - 1e-9); axis++)
                 ranks[axis] = cuts[axis];
             least = fmin(least, area);

@@ -198,19 +198,24 @@ static Outcome run_through(const char *example, const char *changes, Profile *pr
     return outcome;
 }
 
-static void check_fluid(const char *changes)
+/* A quick run's temperature scatters too much for the narrow limits at the short step. */
+static void check_fluid(bool quick)
 {
-    Outcome fluid = run_through("fluid", changes, NULL);
+    Outcome fluid = run_through("fluid", quick ? "steps 3000\nequilibration 500" : "", NULL);
     within(fluid.mean.of[PRESSURE], 23.675, 0.075, "fluid: pressure");
     within(fluid.mean.of[ENERGY_DENSITY], 13.64, 0.04, "fluid: energy density");
-    within(fluid.mean.of[TEMPERATURE], 1.005, 0.005, "fluid: temperature");
+    if (!quick)
+        within(fluid.mean.of[TEMPERATURE], 1.005, 0.005, "fluid: temperature");
+    fluid = run_through("fluid",
+                        quick ? "timestep 0.04\nsteps 3500\nequilibration 200"
+                              : "timestep 0.04\nsteps 11000",
+                        NULL);
+    within(fluid.mean.of[TEMPERATURE], 1.029, 0.01, "fluid, dt 0.04: temperature");
 }
 
 static void check_other_averages(void)
 {
-    Outcome outcome = run_through("fluid", "timestep 0.04\nsteps 11000", NULL);
-    within(outcome.mean.of[TEMPERATURE], 1.029, 0.01, "fluid, dt 0.04: temperature");
-    outcome = run_through("interface", "", NULL);
+    Outcome outcome = run_through("interface", "", NULL);
     within(outcome.mean.of[TENSION] / 2, 2.08, 0.2, "two slabs: tension of an interface");
     outcome = run_through("slab", "", liquid_density);
     within(outcome.profile, 6.07, 0.05, "many-body slab: density of the liquid");
@@ -257,7 +262,7 @@ int validate_command(int argc, char **argv)
         check_forces(chosen, quick);
     }
     if (part != 1)
-        check_fluid(quick ? "steps 6500\nequilibration 500" : "");
+        check_fluid(quick);
     if (part != 1 && !quick)
         check_other_averages();
     return ranks_is_first() ? validation_finish(&validation, json) : 0;

@@ -83,7 +83,7 @@ test_dpd_thin_bricks_and_resuming_on_other_ranks() {
 test_dpd_balances_the_drop() {
     dpd "$PROJECT/examples/dpd/drop" --no-files --steps 1 >output
     dpd_on 8 "$PROJECT/examples/dpd/drop" --no-files --steps 1 --balance 0 --json run.json >output
-    dpd_holds 'imbalance > 2'
+    dpd_holds 'bricks == [2, 2, 2] and imbalance > 2'
     dpd_on 8 "$PROJECT/examples/dpd/drop" --no-files --steps 150 --json run.json >output
     dpd_holds 'imbalance < 1.2 and beads == 4000 and max(map(abs, momentum)) < 0.01'
 }
@@ -227,6 +227,7 @@ test_dpd_bad_control_and_field() {
     dpd_refuses FIELD 's/^harm 1 2/harm 1 3/' 'FIELD:12: there is no bead 3'
     dpd_refuses FIELD '13i dihedrals 1' "FIELD:13: 'dihedrals' is not supported"
     dpd_refuses FIELD 's/^CLOSE/EXTERNAL/' "FIELD:18: the block 'EXTERNAL' is not supported"
+    dpd_refuses FIELD 's/ 4.0$//; s/^CLOSE/THERMOSTAT 3/' "FIELD:18: the block 'THERMOSTAT' is not"
     dpd_refuses FIELD 's/W T dpd/W T lj/' "FIELD:17: the interaction 'lj' is not supported"
     dpd_refuses FIELD 's/W T dpd/W X dpd/' "FIELD:17: 'X' is not one of"
     dpd_refuses FIELD 's/IONS 3/IONS 2/; /^T T/d' 'FIELD:.* lacks the pair T T'

@@ -162,14 +162,10 @@ INLINE unsigned owner_side(const Neighbourhood &around, int axis, uint32_t mark)
     return holds(bricks[1], mark) ? 2 : holds(bricks[2], mark) ? 4 : 1;
 }
 
+/* A bit for each direction that the bead is sent in. */
 template <typename Real>
-static __global__ void pack(Beads<Real> beads, int count, Neighbourhood around, bool is_halo,
-                            Outbox outbox)
+INLINE unsigned directions_of(const Neighbourhood &around, Position<Real> x, bool is_halo)
 {
-    int i = thread_index();
-    if (i >= count)
-        return;
-    Position<Real> x = beads.position[i];
     uint32_t marks[3] = {Share<Real>::mark(x.x), Share<Real>::mark(x.y), Share<Real>::mark(x.z)};
     unsigned directions = 1;
 #pragma unroll
@@ -178,10 +174,31 @@ static __global__ void pack(Beads<Real> beads, int count, Neighbourhood around, 
                                  : owner_side(around, axis, marks[axis]);
         directions *= (sides & 1) | (sides >> 1 & 1) << stride | (sides >> 2) << 2 * stride;
     }
-    for (directions &= ~(1u << HERE); directions; directions &= directions - 1) {
-        int direction = __ffs(directions) - 1;
-        int at = outbox.first[direction] + atomicAdd(&outbox.counts[direction], 1);
+    return directions & ~(1u << HERE);
+}
+
+/* A block takes its places in the outbox together, since all atomics meet on a few counters. */
+template <typename Real>
+static __global__ void pack(Beads<Real> beads, int count, Neighbourhood around, bool is_halo,
+                            Outbox outbox)
+{
+    __shared__ uint32_t next[DIRECTIONS];
+    int i = thread_index();
+    unsigned directions = i < count ? directions_of(around, beads.position[i], is_halo) : 0;
+    if (threadIdx.x < DIRECTIONS)
+        next[threadIdx.x] = 0;
+    __syncthreads();
+    for (unsigned left = directions; left; left &= left - 1)
+        atomicAdd(&next[__ffs(left) - 1], 1);
+    __syncthreads();
+    if (threadIdx.x < DIRECTIONS && next[threadIdx.x])
+        next[threadIdx.x] = atomicAdd(&outbox.counts[threadIdx.x], next[threadIdx.x]);
+    __syncthreads();
+    for (unsigned left = directions; left; left &= left - 1) {
+        int direction = __ffs(left) - 1;
+        int at = outbox.first[direction] + atomicAdd(&next[direction], 1);
         if (at < outbox.first[direction + 1]) {
+            Position<Real> x = beads.position[i];
             Velocity<Real> v = beads.velocity[i];
             ((Parcel<Real> *)outbox.parcels)[at] = {beads.id[i], x.x, x.y, x.z,
                                                     v.x,         v.y, v.z, x.tag};

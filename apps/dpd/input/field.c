@@ -257,6 +257,11 @@ void field_read(TextFile *file, System *system, bool talkative)
     for (Words line; words_next(file, &line); reader.lines[reader.count++] = line)
         if (reader.count == room)
             reader.lines = app_resize(reader.lines, room = 2 * room + 64, sizeof line);
+    /* Named here, since the interactions before it would only seem to lack a number. */
+    for (const Words *line = reader.lines; line < reader.lines + reader.count; line++)
+        if (words_start(line, 0, "thermostat") && line->count == 2)
+            text_fail(&line->place, "the block '%.40s' is not supported; give gamma after each rc",
+                      line->items[0]);
     size_t first = 0;
     while (first < reader.count &&
            !(words_start(&reader.lines[first], 0, "spec") &&
