@@ -27,6 +27,10 @@ dpd_holds() {
         { cat run.json && false; }
 }
 
+dpd_last_pressure() {
+    tr -d ' \n' <run.json | sed 's/.*"pressure":[^}]*"last":\([^}]*\)}.*/\1/'
+}
+
 # dpd_agree TOLERANCE FILE FILE: after their titles, they have the same words and nearly the numbers.
 dpd_agree() {
     paste <(tail -n +2 "$2") <(tail -n +2 "$3") | awk -v tolerance="$1" '{
@@ -180,12 +184,26 @@ test_dpd_config_restarts_and_folds() {
     dpd_dimers
     dpd 'a case' --precision double --json run.json --out first >output
     local pressure
-    pressure=$(tr -d ' \n' <run.json | sed 's/.*"pressure":[^}]*"last":\([^}]*\)}.*/\1/')
+    pressure=$(dpd_last_pressure)
     { head -n 5 first/CONFIG.final && tail -n +6 first/CONFIG.final | paste - - - - | tac |
         tr '\t' '\n'; } >'a case/CONFIG'
     sed -i 's/^volume.*/nfold 2 1 3/' 'a case/CONTROL'
     dpd_on 2 'a case' --precision double --json run.json --steps 0 >output
     dpd_holds "box == [8, 4, 12] and beads == 6 * 192 and abs(pressure['last'] - $pressure) < 1e-9"
+}
+
+# More than one batch of beads, in a CONFIG that is read a line at a time.
+test_dpd_large_files() {
+    dpd_case fluid 'nfold 3 3 3' 'steps 0'
+    dpd_on 2 'a case' --json run.json >output
+    local pressure
+    pressure=$(dpd_last_pressure)
+    mv 'a case/out/CONFIG.final' 'a case/CONFIG'
+    sed -i '/^nfold/d' 'a case/CONTROL'
+    sed -i 's/3000/81000/' 'a case/FIELD'
+    dpd 'a case' --no-files --checkpoint saved >output
+    dpd 'a case' --no-files --resume saved --json run.json >output
+    dpd_holds "beads == 81000 and abs(pressure['last'] - $pressure) < 1e-5"
 }
 
 # Two beads half a range apart, across the box's face: the energy is 25 / 8.
