@@ -47,3 +47,22 @@ python-support: libcusolver libcusparse $(PYTHON_FILES) $(TOOLKIT)/driver/python
 TESTS += test-python
 test-python: all
 	$(HEDDLE) run --device cpu -- python3 -B -m unittest discover -s tests/python
+
+# These install 1 GB of wheels, so `make test` leaves them out. The two need different NumPys.
+WHEELS_numba := 'numba-cuda[cu12]==0.30.4'
+WHEELS_cupy := cupy-cuda12x==12.3.0
+$(BUILD)/python-%/installed:
+	scripts/dependencies venv
+	python3 -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check $(WHEELS_$*)
+	touch $@
+
+PACKAGE_TESTS := test-python-numba test-python-cupy
+.PHONY: test-python-packages $(PACKAGE_TESTS) bench-simulator
+test-python-packages: $(PACKAGE_TESTS)
+$(PACKAGE_TESTS): test-python-%: all $(BUILD)/python-%/installed
+	CUPY_CACHE_IN_MEMORY=1 $(HEDDLE) run --device cpu -- $(BUILD)/python-$*/bin/python -B \
+		tests/python/with_$*.py
+
+bench-simulator: all $(BUILD)/python-numba/installed
+	bench/simulator --heddle "$(HEDDLE)" --python "$(BUILD)/python-numba/bin/python" $(BENCH_FLAGS)

@@ -17,9 +17,12 @@ typedef __builtin_va_list va_list;
 #define va_arg(list, type) __builtin_va_arg(list, type)
 #define va_end(list) __builtin_va_end(list)
 
-/* The device library also puts its functions into std. */
+/* The device library also puts its functions into std. Kernels lost the other in CUDA 12, so
+ * sources supply their own. */
 #define std __heddle_std
+#define cudaDeviceSynchronize __heddle_synchronize
 #include "../cuda_runtime.h"
+#undef cudaDeviceSynchronize
 #undef std
 
 /* NDEBUG counts where the source is compiled, as a definition on the command line. */

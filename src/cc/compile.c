@@ -221,8 +221,6 @@ static bool give_up_prelude(Unit *unit, bool done)
     const char *host = prelude->paths[SIDE_HOST];
     if ((!device && !host) || (done && !prelude_is_shadowed(unit->build, unit->files)))
         return false;
-    if (!done && strstr(unit->device.messages, "' file not found\n"))
-        return false;
     if ((device && strstr(unit->device.messages, device)) ||
         (host && strstr(unit->host.messages, host))) {
         prelude_close(prelude);
@@ -277,6 +275,12 @@ static bool compile_both_sides(Unit *unit)
         bool done = attempt(unit);
         if (!done && discover_references(unit))
             continue;
+        /* Jitify finds each header that it must supply by such a failure, so it has to be quick. */
+        if (build->options->for_nvrtc && strstr(unit->device.messages, "' file not found\n")) {
+            prelude_close(&unit->prelude);
+            report(unit, NULL);
+            return false;
+        }
         const char *undefined = done ? find_undefined(unit) : NULL;
         bool again = !unit->has_managed && mentions_managed(unit);
         unit->has_managed |= again;

@@ -52,6 +52,7 @@ typedef struct {
     LIST(unsigned) architectures; /* as named: 75 for sm_75 */
     bool architecture_specific;   /* sm_90a */
     bool for_check, for_profile;
+    bool prelude_has_users_headers; /* so it is made with the folders and macros given here */
     bool for_nvrtc; /* there is no host side, so the device side gives the warnings */
     bool for_debug, reports_resources;
     unsigned most_registers; /* 0: no limit */

@@ -25,16 +25,22 @@ static bool is_programs_own_macro(const char *flag)
     return strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == strcspn(name, "=");
 }
 
+static void drop_users_flags(Arena *arena, Options *options)
+{
+    Words flags = options->common;
+    options->include_folders = options->system_folders = options->common = (Words){0};
+    for (uint32_t i = 0; i < flags.count; i++)
+        if (!is_programs_own_macro(flags.items[i]) &&
+            !word_starts_with(flags.items[i], "--include="))
+            WORDS_ADD(arena, &options->common, flags.items[i]);
+}
+
 static Words command_for(const Build *build, Side side)
 {
     Options options = *build->options;
-    options.include_folders = options.system_folders = options.common = (Words){0};
     options.after_prelude = (Words){0};
-    for (uint32_t i = 0; i < build->options->common.count; i++) {
-        const char *flag = build->options->common.items[i];
-        if (!is_programs_own_macro(flag) && !word_starts_with(flag, "--include="))
-            WORDS_ADD(build->arena, &options.common, flag);
-    }
+    if (!options.prelude_has_users_headers)
+        drop_users_flags(build->arena, &options);
     Build plain = *build;
     plain.options = &options;
     Words command = side == SIDE_HOST ? clang_host_side(&plain, "") : clang_device_side(&plain, "");

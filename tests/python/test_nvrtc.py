@@ -56,6 +56,7 @@ class Sources(unittest.TestCase):
 
     def test_the_toolkits_headers(self):
         names = "cooperative_groups/reduce cuComplex cuda_awbarrier cuda_fp8 cuda_pipeline mma"
+        names += " curand_kernel"
         source = "".join(f"#include <{name}.h>\n" for name in names.split())
         source += "namespace cg = cooperative_groups;" + kernel(
             "cg::reduce(cg::tiled_partition<32>(cg::this_thread_block()), 2, cg::plus<int>())",
@@ -70,7 +71,9 @@ class Sources(unittest.TestCase):
         self.assertEqual(launch(Program(source).ptx(), 1), [32767])
 
     def test_functions_are_the_devices_on_request(self):
-        source = "int twice(int x) { return 2 * x; }" + kernel("twice(4)")
+        source = "int twice(int x) { return 2 * x; } cudaError_t cudaDeviceSynchronize();" + kernel(
+            "twice(4)"
+        )
         self.assertEqual(Program(source).result, "COMPILATION")
         self.assertEqual(launch(Program(source, "-default-device").ptx(), 1), [8])
 
@@ -81,6 +84,12 @@ class Sources(unittest.TestCase):
         source += kernel("V0", "V1", "V2", "V3", "V4")
         program = Program(source, "--pre-include=first.h", headers=headers)
         self.assertEqual(launch(program.ptx(), 5), [1, 2, 3, 4, 5])
+
+    def test_a_header_is_found_only_by_its_exact_name(self):
+        headers = {"a/b.h": '#include "../c.h"', "c.h": ""}
+        log = Program('#include "a/b.h"', headers=headers).log
+        self.assertIn('\na/b.h(1): catastrophic error: cannot open source file "../c.h"', log)
+        self.assertIn("differ only in case", Program("", headers={"a.h": "", "A.h": ""}).log)
 
     def test_headers_on_disk(self):
         with tempfile.TemporaryDirectory(suffix=" a,b") as folder:
@@ -94,6 +103,16 @@ class Sources(unittest.TestCase):
             self.assertEqual(launch(program.ptx(), 3), [1, 1, 2])
             self.assertIn(f'"{folder}/k.cu"'.encode(), program.ptx().replace(b'" "', b"/"))
             self.assertIn("beside.h", Program(source, "--no-source-include", **settings).log)
+
+    def test_precompiled_headers_of_a_package_follow_its_macros_and_changes(self):
+        with tempfile.TemporaryDirectory(suffix="-packages") as folder:
+            header = Path(folder, "include/package.h")
+            header.parent.mkdir()
+            source = "#include <package.h>\n" + kernel("value()", "__LINE__")
+            for body, number, expected in [("N", 1, 1), ("N", 2, 2), ("N + 10", 2, 12)]:
+                header.write_text(f"int value() {{ return {body}; }}")
+                program = Program(source, f"-I{header.parent}", f"-DN={number}", "-default-device")
+                self.assertEqual(launch(program.ptx(), 2), [expected, 3])
 
 
 class Names(unittest.TestCase):
@@ -129,13 +148,19 @@ class Interface(unittest.TestCase):
         program = Program('#include "a.h"', name=None, headers={"a.h": "\n#include <stdint.h>"})
         self.assertEqual(program.result, "COMPILATION")
         self.assertIn("from default_program:1:", program.log)
-        self.assertIn('\na.h(2): catastrophic error: cannot open source file "stdint.h"', program.log)
+        self.assertIn(
+            '\na.h(2): catastrophic error: cannot open source file "stdint.h"', program.log
+        )
         warned = Program("\n#warning careful")
         self.assertEqual(warned.result, "SUCCESS")
         self.assertRegex(warned.log, r"^test\.cu\(2\): warning: careful")
 
     def test_bad_options(self):
-        for option, words in [("--bad", "--bad"), ("-dlto", "not supported"), ("-std=c++9", "c++9")]:
+        for option, words in [
+            ("--bad", "--bad"),
+            ("-dlto", "not supported"),
+            ("-std=c++9", "c++9"),
+        ]:
             program = Program("", option)
             self.assertEqual(program.result, "INVALID_OPTION")
             self.assertIn(words, program.log)

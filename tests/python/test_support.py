@@ -38,7 +38,9 @@ def show():
 show()
 import cuda.pathfinder
 show()"""
-        self.assertEqual(self.run_script("run", "x.py", script), (0, "own\nFalse False\nTrue True\n"))
+        self.assertEqual(
+            self.run_script("run", "x.py", script), (0, "own\nFalse False\nTrue True\n")
+        )
 
     def test_a_package_with_nvidias_runtime_is_named_once(self):
         library = self.folder / "site-packages/wheel/runtime.so"

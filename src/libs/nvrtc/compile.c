@@ -1,7 +1,7 @@
 /*
- * Compiling a program. Its source and headers become files below a temporary root, under their own
- * names, and the compiler is another process: so no LLVM enters the caller's, and any number of
- * threads can compile at once.
+ * Compiling a program. Its source and headers become files under their own names, each below a
+ * temporary root of its own, and the compiler is another process: so no LLVM enters the caller's,
+ * and any number of threads can compile at once.
  */
 #include "libs/nvrtc/program.h"
 
@@ -22,52 +22,43 @@ static const char *find_compiler(Arena *arena)
     return arena_format(arena, "%s/../libexec/heddle-nvrtc", word_folder(arena, library));
 }
 
-static unsigned count_climbs(const char *name)
+static bool store(Program *program, const char *path, const void *bytes, size_t size)
 {
-    unsigned count = 0;
-    for (; (name = strstr(name, "..")); name++)
-        count++;
-    return count;
-}
-
-/* Deep enough that no name with ".." in it leaves the scratch folder. */
-static const char *choose_root(const Program *program, const char *scratch)
-{
-    unsigned depth = count_climbs(program->source.name);
-    for (uint32_t i = 0; i < program->headers.count; i++) {
-        unsigned climbs = count_climbs(program->headers.items[i].name);
-        depth = climbs > depth ? climbs : depth;
-    }
-    const char *root = arena_format(program->arena, "%s/files", scratch);
-    for (; depth && strlen(root) < PATH_MAX; depth--)
-        root = arena_format(program->arena, "%s/_", root);
-    return root;
-}
-
-static bool write_file(Program *program, const char *root, ProgramFile file)
-{
-    const char *path = arena_format(program->arena, "%s/%s", root, file.name);
-    if (file_make_folders(word_folder(program->arena, path), 0700) &&
-        file_write(path, file.text, strlen(file.text)))
+    if (file_make_folders(word_folder(program->arena, path), 0700) && file_write(path, bytes, size))
         return true;
-    program->log = arena_format(program->arena, "nvrtc: error: cannot store \"%s\" as %s: %s\n",
-                                file.name, path, strerror(errno));
+    program->log =
+        arena_format(program->arena, "nvrtc: error: cannot write %s: %s\n", path, strerror(errno));
     return false;
 }
 
-/* Of two headers with one name the first counts, so it is written last. */
-static bool write_files(Program *program, const char *root, Words *command)
+/* The root is deep enough that a name with ".." in it stays inside. */
+static bool store_file(Program *program, const char *scratch, ProgramFile file, Words *roots,
+                       Words *command)
 {
-    for (uint32_t i = program->headers.count; i--;) {
-        ProgramFile header = program->headers.items[i];
-        if (!write_file(program, root, header))
-            return false;
-        if (*header.name == '/')
-            WORDS_ADD(program->arena, command, header.name);
-    }
+    Arena *arena = program->arena;
+    const char *root = arena_format(arena, "%s/%u/", scratch, roots->count);
+    for (const char *at = file.name; (at = strstr(at, "..")) && strlen(root) < PATH_MAX; at++)
+        root = arena_format(arena, "%s_/", root);
+    WORDS_ADD(arena, roots, root);
+    WORDS_ADD(arena, command, root, file.name);
+    return store(program, arena_format(arena, "%s%s", root, file.name), file.text,
+                 strlen(file.text));
+}
+
+static bool store_files(Program *program, const char *scratch, Words *roots, Words *command)
+{
+    const char *map_path = arena_format(program->arena, "%s/headers.hmap", scratch);
+    WORDS_ADD(program->arena, command, map_path);
     ProgramFile source = program->source;
     source.text = arena_format(program->arena, "%s%s", source.text, names_request(program));
-    return write_file(program, root, source);
+    if (!store_file(program, scratch, source, roots, command))
+        return false;
+    for (uint32_t i = 0; i < program->headers.count; i++)
+        if (!store_file(program, scratch, program->headers.items[i], roots, command))
+            return false;
+    size_t size;
+    const void *map = header_map_create(program, roots->items + 1, &size);
+    return map && store(program, map_path, map, size);
 }
 
 static nvrtcResult read_ptx(Program *program, const char *path)
@@ -89,11 +80,10 @@ static nvrtcResult compile_in(Program *program, const char *scratch, int count,
                               const char *const *options)
 {
     Arena *arena = program->arena;
-    const char *root = choose_root(program, scratch);
     const char *output = arena_format(arena, "%s/output.ptx", scratch);
-    Words command = {0};
-    WORDS_ADD(arena, &command, find_compiler(arena), output, root, program->source.name);
-    if (!write_files(program, root, &command))
+    Words command = {0}, roots = {0};
+    WORDS_ADD(arena, &command, find_compiler(arena), output);
+    if (!store_files(program, scratch, &roots, &command))
         return NVRTC_ERROR_COMPILATION;
     WORDS_ADD(arena, &command, "--");
     for (int i = 0; i < count; i++)
@@ -108,7 +98,7 @@ static nvrtcResult compile_in(Program *program, const char *scratch, int count,
     }
     char *messages;
     int status = process_finish(&process, &messages);
-    program->log = log_translate(arena, messages ? messages : "", root);
+    program->log = log_translate(arena, messages ? messages : "", &roots);
     free(messages);
     if (status == COMPILER_REFUSED_OPTION)
         return NVRTC_ERROR_INVALID_OPTION;

@@ -44,14 +44,14 @@ static const char *translate_line(Arena *arena, const char *line)
                         (int)strcspn(place + 1, ":"), place + 1, text);
 }
 
-const char *log_translate(Arena *arena, const char *messages, const char *root)
+const char *log_translate(Arena *arena, const char *messages, const Words *roots)
 {
-    const char *prefix = arena_format(arena, "%s/", root);
     Words lines = {0};
     size_t size = 1;
     for (char *rest = arena_format(arena, "%s", messages), *line;
          (line = strtok_r(rest, "\n", &rest));) {
-        remove_all(line, prefix);
+        for (uint32_t i = 0; i < roots->count; i++)
+            remove_all(line, roots->items[i]);
         WORDS_ADD(arena, &lines, translate_line(arena, line));
         size += strlen(lines.items[lines.count - 1]) + 1;
     }

@@ -35,7 +35,10 @@ const char *names_request(const Program *program);
 /* Takes the answers out of the PTX. If one is no symbol, the log says so. */
 bool names_collect(Program *program, char *ptx);
 
-/* clang's messages in the form that NVRTC's callers read, without the folder `root` in paths. */
-const char *log_translate(Arena *arena, const char *messages, const char *root);
+/* The file that leads clang from each header's name to its root and name. NULL: see the log. */
+const void *header_map_create(Program *program, const char *const *roots, size_t *size);
+
+/* clang's messages in the form that NVRTC's callers read, without the `roots` of paths. */
+const char *log_translate(Arena *arena, const char *messages, const Words *roots);
 
 #endif

@@ -1,12 +1,14 @@
 /*
  * The compiler that libnvrtc starts: `heddle cc -ptx` with NVRTC's options and no host headers.
  *
- *     heddle-nvrtc OUTPUT ROOT NAME [ABSOLUTE_HEADER...] -- OPTION...
+ *     heddle-nvrtc OUTPUT MAP ROOT NAME [ROOT NAME]... -- OPTION...
  *
- * The source is ROOT/NAME, and its headers lie below ROOT too. program.h has the exit statuses.
+ * Each file lies at ROOT and NAME, joined. The first is the source; the header map MAP leads to
+ * the others. program.h has the exit statuses.
  */
 #include "cc/build.h"
 #include "cc/cc.h"
+#include "libs/nvrtc/compiler/opening.h"
 #include "libs/nvrtc/program.h"
 #include "support/file.h"
 #include "support/version.h"
@@ -17,7 +19,7 @@
 
 typedef struct {
     Words flags; /* nvcc's */
-    bool wants_cubin, is_device_default, hides_source_folder;
+    bool wants_cubin, has_headers, hides_source_folder;
 } Request;
 
 /* The options that nvcc lacks. A name that ends in '=' takes any value. NULL: it has no effect. */
@@ -28,6 +30,8 @@ static const struct {
     {"builtin-move-forward=false", "-D__HEDDLE_NO_MOVE_FORWARD__"},
     {"builtin-initializer-list=true", NULL},
     {"builtin-initializer-list=false", "-D__HEDDLE_NO_INITIALIZER_LIST__"},
+    {"device-as-default-execution-space", "-D__HEDDLE_DEFAULT_DEVICE__"},
+    {"default-device", "-D__HEDDLE_DEFAULT_DEVICE__"},
     {"device-int128", "-D__CUDACC_RTC_INT128__"},
     {"device-c", "-rdc=true"},
     {"dc", "-rdc=true"},
@@ -71,8 +75,6 @@ static bool translate(Arena *arena, Request *request, const char *option)
         fprintf(stderr, "nvrtc: error: %s is not supported; Heddle makes only PTX\n", option);
         return false;
     }
-    if (is_either(name, "device-as-default-execution-space", "default-device"))
-        return request->is_device_default = true;
     if (strcmp(name, "no-source-include") == 0)
         return request->hides_source_folder = true;
     for (size_t i = 0; i < COUNT(own_options); i++) {
@@ -113,18 +115,37 @@ static bool read_options(Arena *arena, Request *request, char **words, const cha
     return parsed;
 }
 
-/* The program's headers come first; then the -I folders; then the folder in the program's name. */
-static void set_search(Arena *arena, const Request *request, Options *options, const char *root,
+/* Returns the words after the files. */
+static char **read_files(Arena *arena, Request *request, char **words, Options *options)
+{
+    char **first = words;
+    for (; words[0] && words[1] && strcmp(*words, "--") != 0; words += 2) {
+        const char *root = words[0], *name = words[1];
+        WORDS_ADD(arena, &options->after_prelude,
+                  arena_format(arena, "-ffile-prefix-map=%s=", root));
+        request->has_headers = words != first;
+        if (request->has_headers && *name == '/') /* clang searches for no such name */
+            WORDS_ADD(arena, &options->after_prelude, "-Xclang", "-remap-file", "-Xclang",
+                      arena_format(arena, "%s;%s%s", name, root, name));
+    }
+    return words + (*words != NULL);
+}
+
+static void set_search(Arena *arena, const Request *request, Options *options, const char *map,
                        const char *name)
 {
     Words folders = {0};
-    WORDS_ADD(arena, &folders, root);
+    if (request->has_headers) {
+        WORDS_ADD(arena, &folders, map);
+        WORDS_ADD(arena, &options->after_prelude, "-iquote", map);
+    }
     words_add_all(arena, &folders, &options->include_folders);
     options->include_folders = folders;
     if (!request->hides_source_folder)
         WORDS_ADD(arena, &options->after_prelude, "-iquote", word_folder(arena, name));
-    WORDS_ADD(arena, &options->after_prelude, arena_format(arena, "-ffile-prefix-map=%s/=", root));
-    WORDS_ADD(arena, &options->common, "-nostdinc", "-U__NVCC__", "-D__CUDACC_RTC__");
+    /* clang would take "a.h" for a missing "../a.h", and Jitify would not learn of it. */
+    WORDS_ADD(arena, &options->common, "-fno-spell-checking", "-nostdinc", "-U__NVCC__",
+              "-D__CUDACC_RTC__");
 }
 
 /* Callers such as CuPy key their caches by the comments in the PTX of an empty source. */
@@ -141,35 +162,27 @@ static bool sign(Arena *arena, const Options *options)
 
 static int compile(Arena *arena, char **words)
 {
-    const char *output = words[0], *root = words[1], *name = words[2];
+    const char *output = words[0], *map = words[1], *root = words[2], *name = words[3];
     Options options = {0};
     Request request = {0};
-    for (words += 3; *words && **words == '/'; words++)
-        WORDS_ADD(arena, &options.after_prelude, "-Xclang", "-remap-file", "-Xclang",
-                  arena_format(arena, "%s;%s/%s", *words, root, *words));
-    if (!read_options(arena, &request, words + (*words != NULL),
-                      arena_format(arena, "%s/%s", root, name), &options))
+    words = read_files(arena, &request, words + 2, &options);
+    if (!read_options(arena, &request, words, arena_format(arena, "%s%s", root, name), &options))
         return COMPILER_REFUSED_OPTION;
     options.output = output;
     options.for_nvrtc = true;
     options.for_check = getenv(RECORD_FOLDER_VARIABLE) != NULL;
-    set_search(arena, &request, &options, root, name);
-    if (request.is_device_default) {
-        Words common = {0};
-        WORDS_ADD(arena, &common, "--include=heddle/default_device.h");
-        words_add_all(arena, &common, &options.common);
-        options.common = common;
-    }
+    set_search(arena, &request, &options, map, name);
     Words files_read;
-    if (!cc_build(arena, &options, &files_read) || !sign(arena, &options))
+    if ((!request.has_headers && !opening_move(arena, &options)) ||
+        !cc_build(arena, &options, &files_read) || !sign(arena, &options))
         return 1;
     return request.wants_cubin ? COMPILED_FOR_CUBIN : COMPILED_FOR_PTX;
 }
 
 int main(int count, char **arguments)
 {
-    if (count < 4) {
-        fputs("usage: heddle-nvrtc OUTPUT ROOT NAME [ABSOLUTE_HEADER...] -- OPTION...\n", stderr);
+    if (count < 5) {
+        fputs("usage: heddle-nvrtc OUTPUT MAP ROOT NAME [ROOT NAME]... -- OPTION...\n", stderr);
         return 2;
     }
     Arena *arena = arena_create();
