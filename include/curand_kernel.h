@@ -6,8 +6,10 @@
 
 /* Programs rely on getting these. */
 #ifndef __CUDACC_RTC__
+#ifndef __CUDACC_RTC__
 #include <stdlib.h>
 #include <string.h>
+#endif
 #endif
 
 #define CURAND_2POW32_INV (2.3283064e-10f)

@@ -118,20 +118,15 @@ __HEDDLE_DEVICE __HEDDLE_XN(float, pow, powf)
 {
 #ifndef __HEDDLE_NO_MOVE_FORWARD__
 #define __NV_BUILTIN_MOVE_FORWARD 1
-    template <class _Type> struct remove_reference {
-        typedef __remove_reference_t(_Type) type;
-    };
     template <class _Type> constexpr __remove_reference_t(_Type) &&move(_Type && value) noexcept
     {
         return static_cast<__remove_reference_t(_Type) &&>(value);
     }
-    template <class _Type>
-    constexpr _Type &&forward(typename remove_reference<_Type>::type & value) noexcept
+    template <class _Type> constexpr _Type &&forward(__remove_reference_t(_Type) &value) noexcept
     {
         return static_cast<_Type &&>(value);
     }
-    template <class _Type>
-    constexpr _Type &&forward(typename remove_reference<_Type>::type && value) noexcept
+    template <class _Type> constexpr _Type &&forward(__remove_reference_t(_Type) &&value) noexcept
     {
         return static_cast<_Type &&>(value);
     }

@@ -117,6 +117,14 @@ static void note_old_flags(const Options *options)
                        "library");
 }
 
+static bool links_image(const Options *options)
+{
+    bool has_source = false;
+    for (uint32_t i = 0; i < options->inputs.count; i++)
+        has_source |= options->inputs.items[i].kind != INPUT_BINARY;
+    return !has_source && (options->phase == PHASE_CUBIN || options->phase == PHASE_FAT_BINARY);
+}
+
 bool cc_build(Arena *arena, const Options *options, Words *files_read)
 {
     static bool (*const links[PHASE_OBJECT])(Build *, const Words *, const char *) = {
@@ -139,6 +147,8 @@ bool cc_build(Arena *arena, const Options *options, Words *files_read)
     bool done = compile_inputs(&build, &objects) &&
                 (options->phase >= PHASE_OBJECT ||
                  links[options->phase](&build, &objects, output_for(arena, options, "")));
+    if (done && links_image(options))
+        done = link_device_image(&build, &objects, output_for(arena, options, "a_dlink"));
     *files_read = build.files_read;
     build_close(&build);
     return done;

@@ -152,6 +152,19 @@ bool link_device_code(Build *build, const Words *objects, const char *output)
     return collect(build, objects, &code) && compile_registration(build, &code, output);
 }
 
+bool link_device_image(Build *build, const Words *objects, const char *output)
+{
+    DeviceCode code = {0};
+    if (!collect(build, objects, &code) || build->options->dry_run)
+        return build->options->dry_run;
+    if (!code.bitcode.count) {
+        diagnostic_say("%s has no relocatable device code; build it with -dc", objects->items[0]);
+        return false;
+    }
+    Image image = link_bitcode(build, &code);
+    return image.bytes && build_write(output, image.bytes, image.size);
+}
+
 static bool add_library(const Build *build, Words *command, const char *name)
 {
     for (size_t i = 0; i < COUNT(replaced_libraries); i++) {

@@ -95,7 +95,7 @@ CUresult cuGetExportTable(const void **table, const CUuuid *id)
     if (package)
         diagnostic_say(
             "%s cannot run on the CPU: it holds NVIDIA's runtime, which needs the private "
-            "tables of NVIDIA's driver; of CuPy, use the wheel cupy-cuda12x==12.3.0",
+            "tables of NVIDIA's driver; of CuPy's wheels, cupy-cuda12x==12.3.0 works",
             package);
     else
         diagnostic_say("this program asks for the private tables of NVIDIA's driver, as NVIDIA's "

@@ -21,6 +21,7 @@ class Sources(unittest.TestCase):
             constexpr int INT_MAX = 5, NAN = 6;
             namespace std {
             template <bool, class> struct enable_if { enum { value = 7 }; };
+            template <class> struct remove_reference {};
             __device__ int abs(int) { return 8; }
             }
             #if defined __NVCC__ || defined __GNUC__ || !defined __CUDACC_RTC__
@@ -35,7 +36,7 @@ class Sources(unittest.TestCase):
             {
                 int total = 0;
                 for (int value : list)
-                    total += std::move(value);
+                    total += std::forward<int>(std::move(value));
                 assert(total != 0);
                 return total;
             }
@@ -132,6 +133,7 @@ class Names(unittest.TestCase):
         self.assertEqual(result_name(late), "NO_NAME_EXPRESSIONS_AFTER_COMPILATION")
 
     def test_an_expression_that_names_no_symbol(self):
+        self.assertIn("parsing name expression", Program(self.SOURCE, expressions=["fill<>"]).log)
         program = Program(self.SOURCE, expressions=["&n::table[1]"])
         self.assertEqual(program.result, "COMPILATION")
         self.assertIn('"&n::table[1]" is neither', program.log)

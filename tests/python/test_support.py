@@ -93,6 +93,13 @@ class Libraries(unittest.TestCase):
         call("cuLinkComplete", state, ctypes.byref(image), None)
         self.assertEqual(launch(image, 2, blocks=5, threads=40), [600, 600])
 
+    def test_a_cubin_linked_from_objects_as_cupy_makes_it(self):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "k.cu").write_text('extern "C" __global__ void k(int *x) { *x = 5; }')
+            for flags in ("--device-c k.cu", "--cubin --device-link k.o -o k.cubin"):
+                subprocess.run(["nvcc", *flags.split()], cwd=folder, check=True)
+            self.assertEqual(launch(Path(folder, "k.cubin").read_bytes(), 1), [5])
+
     def test_stand_ins_say_that_they_are_not_supported(self):
         script = """
 from ctypes import CDLL, c_char_p

@@ -1,6 +1,6 @@
 /*
  * The log. Callers read it: Jitify, for one, finds the headers that a source needs by compiling
- * until none is reported missing. So places, and that one message, take NVRTC's form.
+ * until none is reported missing. So places, and two messages, take NVRTC's form.
  */
 #include "libs/nvrtc/program.h"
 
@@ -40,6 +40,9 @@ static const char *translate_line(Arena *arena, const char *line)
         text = arena_format(arena, "catastrophic error: cannot open source file \"%.*s\"",
                             (int)(missing - text), text);
     }
+    if (word_starts_with(line, NAMES_FILE ":") && word_starts_with(text, "error: "))
+        text = arena_format(arena, "error: Error in parsing name expression: %s",
+                            text + strlen("error: "));
     return arena_format(arena, "%.*s(%.*s): %s", (int)(place - line), line,
                         (int)strcspn(place + 1, ":"), place + 1, text);
 }

@@ -13,7 +13,7 @@
 const char *names_request(const Program *program)
 {
     const Words *expressions = &program->expressions;
-    const char *text = expressions->count ? "\n\n#line 1 \"__nv_name_map\"\n" : "";
+    const char *text = expressions->count ? "\n\n#line 1 \"" NAMES_FILE "\"\n" : "";
     for (uint32_t i = 0; i < expressions->count; i++)
         text = arena_format(program->arena, "%s__device__ auto *__heddle_name_%u = (%s);\n", text,
                             i, expressions->items[i]);
@@ -48,7 +48,7 @@ bool names_collect(Program *program, char *ptx)
         program->lowered[i] = take_answer(program->arena, ptx, i);
         if (!program->lowered[i]) {
             program->log = arena_format(program->arena,
-                                        "%s__nv_name_map(%u): error: \"%s\" is neither a kernel "
+                                        "%s" NAMES_FILE "(%u): error: \"%s\" is neither a kernel "
                                         "nor the address of a variable\n",
                                         program->log, i + 1, program->expressions.items[i]);
             return false;

@@ -30,6 +30,8 @@ typedef struct _nvrtcProgram { // NOLINT(bugprone-reserved-identifier): NVRTC's 
 /* Sets the log and, on success, the PTX and the lowered names. May jump as the arena does. */
 nvrtcResult program_compile(Program *program, int count, const char *const *options);
 
+#define NAMES_FILE "__nv_name_map" /* where the log places name expressions */
+
 /* The source text that makes the compiler lower each expression. */
 const char *names_request(const Program *program);
 /* Takes the answers out of the PTX. If one is no symbol, the log says so. */
