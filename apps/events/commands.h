@@ -22,5 +22,8 @@ Table points_read(TextFile *file, const Process *process);
 /* The process with this name, which must exist. */
 const Process *process_named(const char *name);
 
+/* Says so if float will lose most digits at this energy. */
+void note_if_imprecise(const Physics *physics, double energy);
+
 /* The collisions that a run has unless it says otherwise. */
 static const Collider usual_collider = {1500, 20, 0.4, 1};

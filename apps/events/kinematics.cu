@@ -140,14 +140,16 @@ static __device__ double give_masses(const Rambo &rambo, int particles, Event ev
     const double a = space_product(first, first), b = space_product(others, others);
     const double mass_squared = rambo.pair_mass * rambo.pair_mass, energy = rambo.collider.energy;
     double z = rambo.shrinking, energy_a, energy_b, slope;
+    bool close = false;
 #pragma unroll 1
-    for (int step = 0; step < MOST_NEWTON_STEPS; step++) {
+    for (int step = 0;; step++) {
         energy_a = sqrt(mass_squared + z * z * a);
         energy_b = sqrt(mass_squared + z * z * b);
         slope = z * (a * energy_b + b * energy_a) / (energy_a * energy_b) + gluons;
-        const double excess = energy_a + energy_b + z * gluons - energy;
-        if (fabs(excess) <= 1e-15 * energy)
+        if (close || step == MOST_NEWTON_STEPS)
             break;
+        const double excess = energy_a + energy_b + z * gluons - energy;
+        close = fabs(excess) <= 1e-8 * (energy - 2 * rambo.pair_mass); /* this step squares that */
         z -= excess / slope;
     }
     double weight = z * z * sqrt(a * b) / (energy_a * energy_b) * energy / slope;

@@ -34,6 +34,15 @@ const Process *process_named(const char *name)
     return &processes[kind];
 }
 
+void note_if_imprecise(const Physics *physics, double energy)
+{
+    if (physics->process->kind == WW_ZZ && physics->precision == IN_FLOAT &&
+        energy > 25 * physics->model.w_mass)
+        app_note("at %g GeV the diagrams of ww_zz cancel, and float may keep fewer than three "
+                 "digits; use double",
+                 energy);
+}
+
 static void check_collider(const Request *request)
 {
     const Process *process = request->physics.process;
@@ -47,6 +56,7 @@ static void check_collider(const Request *request)
         app_misuse("--min-dr: with no cut on parallel gluons, the cross section is infinite");
     if (process->gluons <= 2 && (options_given("min-pt") || options_given("min-dr")))
         app_note("cuts are for final gluons, and %s has none", process->name);
+    note_if_imprecise(&request->physics, collider->energy);
 }
 
 static int run_command(int argc, char **argv)

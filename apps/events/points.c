@@ -52,6 +52,11 @@ int evaluate_points(const Request *request)
     const Process *process = request->physics.process;
     TextFile file = text_open(request->points);
     Table table = points_read(&file, process);
+    double energy = 0;
+    for (size_t row = 0; row < table.rows; row++)
+        energy =
+            fmax(energy, table.values[row * table.columns] + table.values[row * table.columns + 4]);
+    note_if_imprecise(&request->physics, energy);
     Generator generator = generator_create(
         &request->physics, request->batch ? (int)request->batch : (int)fmin(table.rows, 1 << 16));
     double *elements = app_allocate(table.rows, sizeof *elements);

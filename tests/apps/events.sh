@@ -42,6 +42,18 @@ test_events_at_special_points() {
     } END { if (NR != 2) exit 1 }'
 }
 
+test_events_warns_where_float_is_not_enough() {
+    heddle-events ww_zz --precision float --points "$references/me_ww_zz.tsv" 2>messages
+    grep -q 'at 3000 GeV the diagrams of ww_zz cancel' messages
+    local status=0
+    heddle precision --json lost.json -- \
+        heddle-events ww_zz --energy 14000 --samples 32 --precision float || status=$?
+    [ $status = 1 ]
+    json_holds lost.json 'min(store["median_digits"] for store in stores) < 1'
+    heddle precision --json kept.json -- heddle-events ee_mumu --samples 32 --precision float
+    json_holds kept.json 'min(store["median_digits"] for store in stores) > 5'
+}
+
 test_events_refuses_bad_points() {
     refuses 1 'more particles than the 4 of gg_tt' \
         heddle-events gg_tt --points "$references/me_gg_ttg.tsv"
