@@ -50,6 +50,10 @@ LACKING(cuGraphicsMapResources) LACKING(cuGraphicsResourceGetMappedPointer_v2)
 LACKING(cuGraphicsResourceSetMapFlags) LACKING(cuGraphicsSubResourceGetMappedArray)
 LACKING(cuGraphicsUnmapResources) LACKING(cuGraphicsUnregisterResource)
 
+/* Green contexts, which are newer than cuda.h. NVIDIA's Python packages for CUDA 13 look them up. */
+LACKING(cuCtxFromGreenCtx) LACKING(cuDevResourceGenerateDesc) LACKING(cuGreenCtxCreate)
+LACKING(cuGreenCtxDestroy) LACKING(cuGreenCtxStreamCreate)
+
 /* These are new, and declared. */
 LACKING(cuTensorMapEncodeIm2col) LACKING(cuTensorMapEncodeTiled) LACKING(cuTensorMapReplaceAddress)
 

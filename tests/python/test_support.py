@@ -105,11 +105,13 @@ class Libraries(unittest.TestCase):
 from ctypes import CDLL, c_char_p
 sparse = CDLL('libcusparse.so.12')
 sparse.cusparseGetErrorName.restype = c_char_p
+CDLL('libcuda.so.1').cuGreenCtxCreate(0)
 print(CDLL('libcusolver.so.11').cusolverDnCreate(0), sparse.cusparseGetErrorName(sparse.cusparseCreate(0)))"""
         _, output = run_python("run", "-c", script)
         self.assertEqual(
             output.splitlines(),
             [
+                "heddle: cuGreenCtxCreate is not supported on the CPU device",
                 "heddle: cusolverDnCreate is not supported",
                 "heddle: cusparseCreate is not supported",
                 "9 b'CUSPARSE_STATUS_NOT_SUPPORTED'",
