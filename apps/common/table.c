@@ -129,6 +129,20 @@ static bool has_name(const TableColumn *column, const char *cell)
     return false;
 }
 
+/* Whether the cell names the column, and no other in its line does so better. */
+static bool is_heading(const TableColumn *column, const Cells *cells, size_t index)
+{
+    size_t length = strlen(column->name);
+    if (!has_name(column, cells->items[index]))
+        return false;
+    if (!column->is_typed || !strncmp(column->name, cells->items[index], length))
+        return true;
+    for (size_t i = 0; i < cells->count; i++)
+        if (!strncmp(column->name, cells->items[i], length) && has_name(column, cells->items[i]))
+            return false;
+    return true;
+}
+
 /* Fills source from a line's names, and returns how many columns it names. */
 static size_t match_names(Reader *reader, const char *line, char separator)
 {
@@ -137,7 +151,7 @@ static size_t match_names(Reader *reader, const char *line, char separator)
     for (size_t column = 0; column < reader->table.columns; column++) {
         reader->source[column] = ABSENT;
         for (size_t i = reader->cells.count; i-- > 0;)
-            if (has_name(&reader->columns[column], reader->cells.items[i]))
+            if (is_heading(&reader->columns[column], &reader->cells, i))
                 reader->source[column] = (long)i;
         found += reader->source[column] != ABSENT;
     }
@@ -209,7 +223,7 @@ static void take_header(Reader *reader, Line header, const char *first_row)
             text_fail(reader->file, "the header has no column '%.*s'", first_name_length(wanted),
                       wanted->name);
         for (size_t i = source + 1; source != ABSENT && i < reader->width; i++)
-            if (has_name(wanted, reader->cells.items[i]))
+            if (is_heading(wanted, &reader->cells, i))
                 text_fail(reader->file, "columns %ld and %zu are both '%.*s'", source + 1, i + 1,
                           first_name_length(wanted), wanted->name);
     }

@@ -18,6 +18,7 @@ typedef struct {
     bool label;       /* its cells are any text; the value is an index into the table's labels */
     bool sparse;      /* an empty cell reads as NaN */
     bool any_name;    /* if it is all that the file has, its heading may be any */
+    bool is_typed;    /* the user named it: a heading in just that letter case beats the others */
 } TableColumn;
 
 typedef struct {

@@ -10,7 +10,8 @@ Data data_read(const char *path, const char *column, const Model *model)
     TextFile file = text_open(path);
     /* In RooFit's examples, x stands for whatever is observed. */
     TableColumn wanted = {.name = column ? column : model->observable,
-                          .any_name = !column && !strcmp(model->observable, "x")};
+                          .any_name = !column && !strcmp(model->observable, "x"),
+                          .is_typed = true};
     Data data = {file.path, wanted.name, table_read(&file, &wanted, 1), 0, 0};
     text_close(&file);
 

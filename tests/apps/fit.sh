@@ -158,6 +158,10 @@ TABLES
         fit other.csv --range -50:50 --model "$fit_peak" --column "$column" >output
         grep -Eq '^mean +3.0000 ' output
     done
+    printf 'm,M (GeV),pt,PT\n7,1.5,1,1\n8,3,1,1\n9,4.5,1,1\n' >cases.csv
+    fit cases.csv --range -50:50 --model "$fit_peak" --column M >output
+    grep -Eq '^mean +3.0000 ' output
+    refuses 1 "columns 3 and 4 are both 'Pt'" fit cases.csv --range 0:9 --model 'Uniform(Pt)'
     for table in 'mass error,pt\n1,2\n' 'jet mass\tpt\n1\t2\n' 'jet mass\n1\n' 'energy\n1,5\n3\n'; do
         printf '%b' "$table" >one.csv
         refuses 1 "one.csv:1: there is no column 'mass'" fit one.csv --range 0:9 --model "$fit_peak"
