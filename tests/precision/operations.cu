@@ -80,7 +80,10 @@ __global__ void unstable(volatile double *out, volatile int *whole, double tiny)
     *out = 1 + a * b;                  // <- 15..15 unstable-multiplication
     *out = 1 + pow(a, 3.0);            // <- 15..15 unstable-power
     *out = 1 + sqrt(a + 4e-16 * tiny); // <- 7..15 unstable-math-function
-    *out = exp(a);                     // <- 14..15 unstable-math-function
+    *out = exp(1e16 * a);              // <- 0..1 few-digits unstable-math-function
+    *out = 1.0 + __sinf(a);            // <- 14..15 unstable-math-function
+    *out = exp(a);                     // <- 14..15
+    *out = __expf(a);                  // <- 6..15
     *whole = (int)(1 + a);             // <- unstable-intrinsic
     *out = 1e9 + floor(3 + 4 * a);     // <- 8..10 unstable-intrinsic
     *out = 1 + fabs(a);                // <- 14..15 unstable-intrinsic

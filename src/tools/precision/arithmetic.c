@@ -97,7 +97,8 @@ static void check(const Case *in)
         check_noise(in, KIND_DIVISION, NULL, op == IR_FDIV, 1);
     else if (op == IR_FSQRT)
         check_noise(in, KIND_FUNCTION, "sqrt", 0, 1);
-    else if (op >= IR_MARKED_RSQRT)
+    else if (op >= IR_MARKED_RSQRT &&
+             !incidents_is_unharmed((Word){in->result, in->bits}, in->site->operation.to))
         check_noise(in, KIND_FUNCTION, approximations[op - IR_MARKED_RSQRT], 0, 1);
     else if (op >= IR_FFLOOR && op <= IR_FRINT)
         check_whole(in);

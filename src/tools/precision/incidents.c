@@ -25,6 +25,15 @@ bool incidents_is_noise(Word word, IrFormat format, Estimate *estimate)
     return true;
 }
 
+bool incidents_is_unharmed(Word result, IrFormat format)
+{
+    Numbers numbers = samples_numbers(result, format);
+    for (unsigned i = 0; i <= ORDINARY; i++)
+        if (!isfinite(numbers.of[i]))
+            return false;
+    return 2 * samples_digits(&numbers, format) >= samples_formats[format].digits;
+}
+
 void incidents_raise(const InterpGroup *group, uint32_t lane, Incident incident)
 {
     incident.thread = launch_thread(group, lane);

@@ -208,6 +208,9 @@ Estimate incidents_estimate(const Numbers *numbers, IrFormat format);
 void incidents_raise(const InterpGroup *group, uint32_t lane, Incident incident);
 void incidents_pass_gate(const InterpGroup *group, const Site *site);
 
+/* Whether a function of noise keeps half its digits, as exp(x - max) does in a softmax. */
+bool incidents_is_unharmed(Word result, IrFormat format);
+
 /* verdicts.c. The second gives the bit that stands for the cancellations of the site's line. */
 bool verdicts_open(Diagnostic *why);
 uint64_t verdicts_cause(const Launch *launch, Site *site);

@@ -131,8 +131,17 @@ static void round_result(const Call *call, uint32_t lane, unsigned index, Sample
                   samples_draw(&block_of(call->group->machine)->random), result);
 }
 
+static bool is_unharmed(const Call *call, uint32_t lane, const Samples *results)
+{
+    for (uint32_t i = 0; i < call->function->results.count; i++)
+        if (!incidents_is_unharmed((Word){&results[i], call->values[ORDINARY][i][lane]},
+                                   call->format))
+            return false;
+    return true;
+}
+
 /* A length or an angle is unstable only if all its arguments are noise. */
-static void check_arguments(const Call *call, Site *site, uint32_t lane)
+static void check_arguments(const Call *call, Site *site, uint32_t lane, const Samples *results)
 {
     Incident incident = {.site = site, .kind = KIND_FUNCTION};
     uint32_t count = call->function->arguments.count, noisy = 0;
@@ -150,7 +159,8 @@ static void check_arguments(const Call *call, Site *site, uint32_t lane)
     else if (strcmp(call->name, "pow") == 0)
         incident.kind = KIND_POWER;
     else if (call->exactness == EXACT_ALWAYS ||
-             (noisy != ir_ones(count) && !is_among(call->name, "jn yn")))
+             (noisy != ir_ones(count) && !is_among(call->name, "jn yn")) ||
+             is_unharmed(call, lane, results))
         return;
     incident.name = call->function->name + strlen("__nv_");
     incidents_raise(call->group, lane, incident);
@@ -193,7 +203,7 @@ void library_call(const InterpGroup *group, Site *site)
             results[i].causes = causes[lane];
         }
         if (fits)
-            check_arguments(&call, site, lane);
+            check_arguments(&call, site, lane, results);
         for (const InterpPart *part = lists->parts.items;
              part < lists->parts.items + lists->parts.count; part++)
             row_set(&warp_of(group)->rows[part->row], lane,

@@ -126,6 +126,19 @@ static void *task_submitting(const char *name)
     return NULL;
 }
 
+/* What a library call writes is exact, even where it has the bits that were there before. */
+static void task_uses(void *note, const HeddleRange *slice, size_t length)
+{
+    (void)note;
+    uintptr_t start = (uintptr_t)slice->start;
+    Allocation allocation;
+    if (slice->use != HEDDLE_WRITES || !memory_find_usable(start, &allocation) ||
+        length > allocation.start + allocation.size - start)
+        return;
+    for (size_t row = 0; row < slice->rows; row++)
+        shadow_forget(start + row * slice->pitch, slice->width);
+}
+
 static void kernel_failed(const Context *context, const char *kernel, const char *cause)
 {
     (void)context, (void)kernel, (void)cause;
@@ -153,6 +166,7 @@ bool precision_attach(Diagnostic *why)
                                  .launching = launching,
                                  .transferring = transferring,
                                  .task_submitting = task_submitting,
+                                 .task_uses = task_uses,
                                  .child_made = child_made,
                                  .child_launching = start_kernel,
                                  .child_ended = child_ended,
