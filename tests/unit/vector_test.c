@@ -97,7 +97,10 @@ static void one_thread_polls_for_its_block(void **state)
                 255, 1);
 }
 
-/* The first gang reads the flag before it raises it, and the others after. */
+/*
+ * The first gang reads the flag before it raises it, and the others after. The global store parts
+ * the load from the barrier, so no second barrier is added.
+ */
 static void gangs_keep_what_they_read_in_a_race(void **state)
 {
     (void)state;
@@ -107,10 +110,22 @@ static void gangs_keep_what_they_read_in_a_race(void **state)
     expect_word(&found, 0, 1);
     expect_word(&found, 255, 6);
     run(&found, ENGINE_SIMD, (HarnessLaunch){.block = {256}}, ".shared .align 4 .u32 flag;",
-        "st.shared.u32 [flag], 0; bar.sync 0; ld.shared.u32 %r1, [flag]; setp.ne.u32 %p1, %r1, 0;"
+        "st.shared.u32 [flag], 0; bar.sync 0; st.global.u32 [%in], 5;"
+        "ld.shared.u32 %r1, [flag]; setp.ne.u32 %p1, %r1, 0;"
         "@%p1 exit; st.shared.u32 [flag], 1; bar.sync 0; mov.u32 %r0, 7;");
     expect_word(&found, 0, 7);
     expect_word(&found, 255, 0);
+}
+
+static void all_gangs_read_just_after_a_barrier(void **state)
+{
+    (void)state;
+    static Run found;
+    run(&found, ENGINE_SIMD, (HarnessLaunch){.block = {256}}, ".shared .align 4 .u32 flag;",
+        "st.shared.u32 [flag], 0; bar.sync 0; ld.shared.u32 %r1, [flag]; setp.ne.u32 %p1, %r1, 0;"
+        "@%p1 exit; st.shared.u32 [flag], 1; bar.sync 0; mov.u32 %r0, 7;");
+    expect_word(&found, 0, 7);
+    expect_word(&found, 255, 7);
 }
 
 static void syncwarp_waits_for_lanes_that_leave(void **state)
@@ -386,6 +401,7 @@ int main(void)
         cmocka_unit_test(a_quotient_that_is_no_number_is_positive),
         cmocka_unit_test(one_thread_polls_for_its_block),
         cmocka_unit_test(gangs_keep_what_they_read_in_a_race),
+        cmocka_unit_test(all_gangs_read_just_after_a_barrier),
         cmocka_unit_test(syncwarp_waits_for_lanes_that_leave),
         cmocka_unit_test(lanes_meet_with_different_counters),
         cmocka_unit_test(a_shuffle_against_a_last_barrier),
