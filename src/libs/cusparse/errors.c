@@ -1,10 +1,7 @@
 /* cuSPARSE is not supported. Its callers still ask for the words of the two statuses they get. */
-#include "libs/common/library.h"
+#include "libs/cusparse/errors.h"
 
 enum { STATUS_SUCCESS, STATUS_NOT_SUPPORTED = 10 };
-
-LIBRARY_EXPORT const char *cusparseGetErrorName(int status);
-LIBRARY_EXPORT const char *cusparseGetErrorString(int status);
 
 const char *cusparseGetErrorName(int status)
 {
