@@ -342,6 +342,14 @@ static void call_function(PtxInstruction *in, const Call *call, const PtxSymbol 
     }
 }
 
+/* Numba declares a result for a C function that has none, and NVIDIA's linker lets that pass. */
+static bool lacks_declared_result(const PtxInstruction *in, const Call *call,
+                                  const PtxSymbol *callee)
+{
+    return call->results->count == 1 && !callee->header->results.count &&
+           callee->definition->source != in->reader->lexer.source;
+}
+
 void ptx_expand_call(PtxInstruction *in)
 {
     static const PtxOperand empty = {.kind = PTX_OPERAND_LIST};
@@ -362,6 +370,8 @@ void ptx_expand_call(PtxInstruction *in)
     /* nvcc links in NVIDIA's definitions, which need a GPU. Its weak ones only fail. */
     const RuntimeCall *runtime =
         callee->is_defined && callee->is_weak ? NULL : find_runtime_call(call.target->name);
+    if (!runtime && callee->is_defined && lacks_declared_result(in, &call, callee))
+        call.results = &empty;
     if (runtime)
         call_runtime(in, &call, runtime);
     else if (callee->is_defined)

@@ -93,6 +93,19 @@ class Libraries(unittest.TestCase):
         call("cuLinkComplete", state, ctypes.byref(image), None)
         self.assertEqual(launch(image, 2, blocks=5, threads=40), [600, 600])
 
+    def test_a_result_that_only_the_caller_declares(self):
+        state, image = ctypes.c_void_p(), ctypes.c_void_p()
+        start_device()
+        call("cuLinkCreate_v2", 0, None, None, ctypes.byref(state))
+        for source in (
+            "__device__ long put(int *); __global__ void k(int *out) { put(out); out[1] = 2; }",
+            "__device__ void put(int *out) { *out = 42; }",
+        ):
+            ptx = Program(f'extern "C" {{ {source} }}', "-rdc=true").ptx()
+            call("cuLinkAddData_v2", state, 1, ptx, ctypes.c_size_t(len(ptx)), b"k", 0, None, None)
+        call("cuLinkComplete", state, ctypes.byref(image), None)
+        self.assertEqual(launch(image, 2), [42, 2])
+
     def test_a_cubin_linked_from_objects_as_cupy_makes_it(self):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "k.cu").write_text('extern "C" __global__ void k(int *x) { *x = 5; }')
