@@ -71,6 +71,13 @@ class Sources(unittest.TestCase):
         source = "#include <cuda/barrier>" + kernel("cuda::std::numeric_limits<short>::max()")
         self.assertEqual(launch(Program(source).ptx(), 1), [32767])
 
+    def test_a_packages_libcudacxx_raises_no_warning(self):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "cuda").mkdir()
+            Path(folder, "cuda/own").write_text("#define __FLT_MIN__ 1e-38f\n")
+            program = Program("#include <cuda/own>", f"-I{folder}")
+        self.assertEqual((program.result, program.log), ("SUCCESS", ""))
+
     def test_functions_are_the_devices_on_request(self):
         source = "int twice(int x) { return 2 * x; } cudaError_t cudaDeviceSynchronize();" + kernel(
             "twice(4)"

@@ -146,6 +146,8 @@ static void set_search(Arena *arena, const Request *request, Options *options, c
     /* clang would take "a.h" for a missing "../a.h", and Jitify would not learn of it. */
     WORDS_ADD(arena, &options->common, "-fno-spell-checking", "-nostdinc", "-U__NVCC__",
               "-D__CUDACC_RTC__");
+    /* A package's own libcu++ defines what clang predefines, and Numba passes warnings on. */
+    WORDS_ADD(arena, &options->common, "--system-header-prefix=cuda/");
 }
 
 /* Callers such as CuPy key their caches by the comments in the PTX of an empty source. */
