@@ -2,6 +2,7 @@
 #include "cc/overlay.h"
 
 #include "cc/dependencies.h"
+#include "cc/guards.h"
 #include "cc/remedies.h"
 #include "support/file.h"
 
@@ -160,8 +161,11 @@ static void load_users_files(Build *build, Overlay *overlay, const Words *files,
 {
     for (uint32_t i = 0; i < files->count; i++) {
         const char *path = files->items[i];
-        if ((dependencies_is_system(build, path) && !strstr(messages, path)) ||
-            word_starts_with(path, build_toolkit_path(build, "")) || find_source(overlay, path))
+        /* CCCL lies in the toolkit, and from 3.1 on has such guides. */
+        bool is_exempt = word_starts_with(path, build_toolkit_path(build, "")) &&
+                         !strstr(messages, REMEDIES_GUIDE);
+        if ((dependencies_is_system(build, path) && !strstr(messages, path)) || is_exempt ||
+            find_source(overlay, path))
             continue;
         Source *source = load(build->arena, path, "");
         if (source)
@@ -174,8 +178,10 @@ bool overlay_improve(Build *build, Overlay *overlay, const Words *files, const c
     uint32_t before = count_edits(overlay);
     load_users_files(build, overlay, files, messages);
     answer_errors(build->arena, overlay, messages);
-    for (uint32_t i = 0; i < overlay->sources.count; i++)
+    for (uint32_t i = 0; i < overlay->sources.count; i++) {
         remedies_mend_launches(build->arena, overlay->sources.items[i]);
+        guards_open(build->arena, overlay->sources.items[i], messages);
+    }
     return count_edits(overlay) > before && write_copies(build, overlay);
 }
 

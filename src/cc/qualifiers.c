@@ -118,6 +118,11 @@ void qualifiers_widen_default(Arena *arena, const Complaint *complaint)
         syntax_insert_before(arena, source, complaint->token, "__host__ __device__ ");
 }
 
+void qualifiers_widen_guide(Arena *arena, const Complaint *complaint)
+{
+    qualify(arena, complaint->source, complaint->token, "__host__ __device__ ");
+}
+
 static bool is_unevaluated(const Source *source, int64_t token)
 {
     for (int64_t at = token - 1; at >= 0 && !syntax_is_one_of(source, at, ";{}"); at--) {

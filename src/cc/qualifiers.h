@@ -25,6 +25,9 @@ void qualifiers_join_template(Arena *arena, const Complaint *complaint);
 /* nvcc ignores the qualifiers of a function that is `= default`. */
 void qualifiers_widen_default(Arena *arena, const Complaint *complaint);
 
+/* A deduction guide for one side. */
+void qualifiers_widen_guide(Arena *arena, const Complaint *complaint);
+
 /* A device function that host code names inside sizeof or decltype. */
 void qualifiers_widen_unevaluated(Arena *arena, const Complaint *complaint);
 

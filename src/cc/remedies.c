@@ -286,6 +286,7 @@ void remedies_answer(Arena *arena, const Complaint *complaint)
         {"does not match any declaration", qualifiers_repeat},
         {"' in __host__ __device__ function", qualifiers_defer},
         {REMEDIES_REDECLARED, qualifiers_join_overloads},
+        {REMEDIES_GUIDE, qualifiers_widen_guide},
         {"target attributes do not match", qualifiers_join_template},
         {"not viable: call to __", qualifiers_widen_default},
         {"constructor not viable: call to __host__", skip_constructor},

@@ -28,6 +28,8 @@ typedef struct {
 /* In the warning about a function that is declared for one side and again for the other. */
 #define REMEDIES_REDECLARED "function overloads are not supported by NVCC"
 
+#define REMEDIES_GUIDE "deduction guides may only be annotated"
+
 /* Edits the source if the complaint is one that nvcc would not have made. */
 void remedies_answer(Arena *arena, const Complaint *complaint);
 

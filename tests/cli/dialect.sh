@@ -15,6 +15,39 @@ test_redeclared_functions() {
     lacks 'extern .func.*for_device' redeclared.ptx
 }
 
+test_declarations_for_one_side() {
+    cat >a.cu <<'END'
+#include <stdio.h>
+#ifdef __CUDA_ARCH__
+__device__ long long atomicAdd(long long *to, long long value)
+{
+    return atomicAdd((unsigned long long *)to, value);
+}
+#endif
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 500
+__device__ int twice(int x) { return 2 * x; }
+#endif
+#ifdef __CUDA_ARCH__
+#define ON_DEVICE
+__device__ int twice(int x, int y);
+#endif
+template <class T> struct Box { T value; };
+__host__ Box(int) -> Box<int>;
+__device__ long long sum;
+template <class T> __device__ void add(T *to, T value) { atomicAdd(to, twice(value)); }
+__global__ void k() { add(&sum, 3LL); printf("%lld\n", sum); }
+int main()
+{
+#ifndef ON_DEVICE
+    printf("%d ", Box{4}.value);
+#endif
+    k<<<1, 1>>>();
+    cudaDeviceSynchronize();
+}
+END
+    prints '4 6' heddle run -std=c++17 a.cu
+}
+
 test_registers_with_one_percent_sign() {
     cat >a.cu <<'END'
 #define WIDTH(to) asm("mov.u32 %0, %ntid.x;" : "=r"(to))
