@@ -93,6 +93,16 @@ class Libraries(unittest.TestCase):
         call("cuLinkComplete", state, ctypes.byref(image), None)
         self.assertEqual(launch(image, 2, blocks=5, threads=40), [600, 600])
 
+    def test_the_driver_loads_after_a_library_with_much_static_tls(self):
+        source = """
+            __thread char taken[1200] __attribute__((tls_model("initial-exec")));
+            char *use(void) { return taken; }"""
+        script = "from ctypes import CDLL; CDLL('./a.so'); print(CDLL('libcuda.so.1').cuInit(0))"
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "a.c").write_text(source)
+            subprocess.run(["cc", "-shared", "-fPIC", "a.c", "-o", "a.so"], cwd=folder, check=True)
+            self.assertEqual(run_python("run", "-c", script, cwd=folder), (0, "0\n"))
+
     def test_a_result_that_only_the_caller_declares(self):
         state, image = ctypes.c_void_p(), ctypes.c_void_p()
         start_device()

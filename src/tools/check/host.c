@@ -7,11 +7,16 @@
 #include "tools/check/results.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* Why this thread's call is about to fail. */
+/*
+ * Why this thread's call is about to fail. The text is on the heap: all the driver's thread-local
+ * data must fit in the few hundred bytes that dlopen has to spare.
+ */
 static _Thread_local struct {
-    char cause[768];
+    char *cause;
     const char *cure;
     const Object *object;
     bool is_reported;
@@ -21,6 +26,22 @@ static HOST_THREAD_LOCAL Operation *this_call;
 static int kernel_failure;
 
 /* ---- Calls that fail ---- */
+
+__attribute__((format(printf, 1, 2))) static void set_cause(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    free(refusal.cause);
+    if (vasprintf(&refusal.cause, format, arguments) < 0)
+        refusal.cause = NULL;
+    va_end(arguments);
+}
+
+static void forget_refusal(void)
+{
+    free(refusal.cause);
+    memset(&refusal, 0, sizeof refusal);
+}
 
 static const char *explain_free(RecordFinding *finding, const Object *object, uintptr_t address)
 {
@@ -91,18 +112,16 @@ void host_refused_range(uintptr_t start, size_t size)
     char what[OBJECT_TEXT];
     const Object *object = refusal.object = objects_find(start);
     if (!object) {
-        snprintf(refusal.cause, sizeof refusal.cause,
-                 "0x%" PRIxPTR " is given as device memory, but CUDA did not allocate it", start);
+        set_cause("0x%" PRIxPTR " is given as device memory, but CUDA did not allocate it", start);
         refusal.cure = "Check the order of the arguments (destination first) and the direction.";
     } else if (object->freed) {
         snprintf(what, sizeof what, "a copy or memset names %zu bytes of ", size);
         report_access(KIND_USE_AFTER_FREE, object, what, NULL, freed_cure);
-        snprintf(refusal.cause, sizeof refusal.cause, "the memory has been freed");
+        set_cause("the memory has been freed");
         refusal.cure = freed_cure;
     } else {
-        snprintf(refusal.cause, sizeof refusal.cause,
-                 "%zu bytes from offset %" PRId64 " do not fit in %s", size,
-                 (int64_t)(start - object->start), object_describe(object, what));
+        set_cause("%zu bytes from offset %" PRId64 " do not fit in %s", size,
+                  (int64_t)(start - object->start), object_describe(object, what));
         refusal.cure = "Sizes are in bytes, and must fit both the source and the destination.";
     }
     findings_unlock();
@@ -110,7 +129,7 @@ void host_refused_range(uintptr_t start, size_t size)
 
 void host_refused_launch(const char *why)
 {
-    snprintf(refusal.cause, sizeof refusal.cause, "%s", why);
+    set_cause("%s", why);
     refusal.cure =
         "Keep the launch within the device's limits, and call cudaGetLastError after it: "
         "a launch that fails says nothing by itself.";
@@ -118,8 +137,8 @@ void host_refused_launch(const char *why)
 
 void host_take_refusal(char *cause, size_t size)
 {
-    snprintf(cause, size, "%.*s", (int)size - 1, refusal.cause);
-    memset(&refusal, 0, sizeof refusal);
+    snprintf(cause, size, "%.*s", (int)size - 1, refusal.cause ? refusal.cause : "");
+    forget_refusal();
 }
 
 void host_expect_failure(int code)
@@ -142,9 +161,9 @@ void host_call_failed(int code, const char *name, const char *text)
                : NULL;
     if (finding) {
         findings_say(finding, " fails with %s: %s.", name ? name : "an unknown error",
-                     *refusal.cause ? refusal.cause
-                     : text         ? text
-                                    : "no cause is given");
+                     refusal.cause ? refusal.cause
+                     : text        ? text
+                                   : "no cause is given");
         findings_place(finding, "Called", NULL, NULL, stack);
         if (refusal.object)
             object_add_places(finding, refusal.object);
@@ -152,7 +171,7 @@ void host_call_failed(int code, const char *name, const char *text)
                                                : "Check the call's arguments, and test the result "
                                                  "of every CUDA call.");
     }
-    memset(&refusal, 0, sizeof refusal);
+    forget_refusal();
     findings_unlock();
 }
 
