@@ -114,6 +114,19 @@ static bool compile(const Job *job, const char *clang, const char *source, const
     return process_run(command, job->why);
 }
 
+static bool compile_soundly(Job *job, const char *clang, const char *source, const char *object)
+{
+    if (!compile(job, clang, source, object))
+        return false;
+    size_t size;
+    char *code = file_read(object, &size);
+    if (!code)
+        return diagnostic_set(job->why, "cannot read %s: %s", object, strerror(errno));
+    bool again = jit_avoid_faults(&job->target, code, size);
+    free(code);
+    return !again || compile(job, clang, source, object);
+}
+
 /*
  * Not through clang, which would start a second copy of itself. The libraries serve old CPUs, which
  * lack instructions for fma, rounding and half precision.
@@ -148,7 +161,7 @@ static bool build(Job *job)
         !file_join(object, job->entry.scratch, "kernel.o"))
         return diagnostic_set(job->why, "the cache's path is too long");
     warn_if_huge(job->kernel);
-    if (!write_source(job, source) || !compile(job, toolchain.clang, source, object) ||
+    if (!write_source(job, source) || !compile_soundly(job, toolchain.clang, source, object) ||
         !link_library(job, object))
         return false;
     cache_commit(&job->entry);

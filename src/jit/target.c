@@ -54,8 +54,40 @@ bool jit_find_target(JitTarget *target, Diagnostic *why)
                           name);
 }
 
+/* EVEX, map 0F3A, prefix 66, a mask register without zeroing, and the opcode. */
+static bool is_merging_ternary_logic(const unsigned char *code)
+{
+    return code[0] == 0x62 && (code[1] & 7) == 3 && (code[2] & 3) == 1 && (code[3] & 7) &&
+           !(code[3] & 0x80) && code[4] == 0x25;
+}
+
+/*
+ * LLVM, up to at least 22.1.8, can give a masked vpternlog the wrong truth table, as for
+ * `c ? x : copysign(y, x)` (llvm-project report 157929). No option keeps it from making one, but
+ * few kernels have any, so those do without AVX-512.
+ */
+bool jit_avoid_faults(JitTarget *target, const char *object, size_t size)
+{
+    for (size_t at = 0; at + 5 <= size && __builtin_cpu_supports("avx512f"); at++) {
+        if (!is_merging_ternary_logic((const unsigned char *)object + at))
+            continue;
+        const char **end = target->flags;
+        while (*end)
+            end++;
+        *end = "-mno-avx512f";
+        return true;
+    }
+    return false;
+}
+
 #else
 #include <sys/auxv.h>
+
+bool jit_avoid_faults(JitTarget *target, const char *object, size_t size)
+{
+    (void)target, (void)object, (void)size;
+    return false;
+}
 
 bool jit_find_target(JitTarget *target, Diagnostic *why)
 {

@@ -4,6 +4,7 @@
 
 #include "support/diagnostic.h"
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -14,5 +15,11 @@ typedef struct {
 
 /* This CPU, or the level that HEDDLE_TARGET names if this CPU has it. */
 bool jit_find_target(JitTarget *target, Diagnostic *why);
+
+/*
+ * If this object file has an instruction that LLVM is known to get wrong, changes the flags so that
+ * it cannot arise, and returns true.
+ */
+bool jit_avoid_faults(JitTarget *target, const char *object, size_t size);
 
 #endif

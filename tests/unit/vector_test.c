@@ -84,6 +84,19 @@ static void a_quotient_that_is_no_number_is_positive(void **state)
                 0, 0x7fffffff);
 }
 
+/* With AVX-512, LLVM makes this one masked instruction, and gives it a wrong table. */
+static void a_choice_between_a_word_and_its_merged_bits(void **state)
+{
+    (void)state;
+    const Run *found = run_both(
+        (HarnessLaunch){.block = {6}}, "",
+        "mad.wide.u32 %d1, %t, 4, %in; ld.global.b32 %r1, [%d1];"
+        "mad.lo.u32 %r1, %t, 0x3fc00000, %r1; mov.b32 %f1, %r1;"
+        "fma.rn.f32 %f2, %f1, %f1, 0f3f800000; copysign.f32 %f3, %f1, %f2;"
+        "setp.lt.f32 %p1, %f2, 0f40000000; selp.f32 %f3, %f1, %f3, %p1; mov.b32 %r0, %f3;");
+    expect_word(found, 1, 0x40500000);
+}
+
 static void one_thread_polls_for_its_block(void **state)
 {
     (void)state;
@@ -399,6 +412,7 @@ int main(void)
         cmocka_unit_test(distance_to_a_stored_pointer),
         cmocka_unit_test(constants_ignore_the_hosts_rounding),
         cmocka_unit_test(a_quotient_that_is_no_number_is_positive),
+        cmocka_unit_test(a_choice_between_a_word_and_its_merged_bits),
         cmocka_unit_test(one_thread_polls_for_its_block),
         cmocka_unit_test(gangs_keep_what_they_read_in_a_race),
         cmocka_unit_test(all_gangs_read_just_after_a_barrier),
